@@ -75,6 +75,8 @@ baolero_layer(script USES dance dialogue story PRIVATE nlohmann_json::nlohmann_j
 baolero_layer(pack USES formats PRIVATE astcenc PkgConfig::Images meshoptimizer::meshoptimizer
   nlohmann_json::nlohmann_json)
 baolero_layer(jobs USES language live pack render script)
+baolero_layer(batch USES jobs PRIVATE nlohmann_json::nlohmann_json)
+baolero_layer(studio USES batch PRIVATE nlohmann_json::nlohmann_json httplib)
 target_include_directories(baolero_script SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
 
 baolero_embed_text(baolero_dance data/routines/demo.json)
@@ -84,6 +86,7 @@ endforeach()
 baolero_embed_text(baolero_dance data/moves/pony.json pony_moves.json)
 baolero_embed_text(baolero_live data/web/live.html)
 baolero_embed_text(baolero_live data/web/live.js)
+baolero_embed_folder(baolero_studio data/studio *.html *.css *.js *.svg)
 foreach(rules english pinyin kana kana_voice)
   baolero_embed_text(baolero_plan data/speech/${rules}.rules)
 endforeach()
@@ -108,6 +111,9 @@ target_compile_definitions(baolero_language PRIVATE BAOLERO_MODEL_DIR="${BAOLERO
 target_compile_definitions(baolero_media PRIVATE BAOLERO_FONT_DIR="${BAOLERO_FONT_DIR}")
 target_compile_definitions(baolero_render PRIVATE BAOLERO_LAVAPIPE="${BAOLERO_LAVAPIPE}")
 
+# The page changes more often than the code that serves it.
+set_source_files_properties(src/studio/page.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 baolero_vectorise(src/render/resolve.cpp src/render/textures.cpp src/vision/region.cpp)
 # The same goes for the loops over every frame of sound.
 set(sound_loops bars beat_filter beatnet chunks dense listen spectrum tcn tcn_input)
@@ -119,14 +125,17 @@ set_source_files_properties(${sound_loops}
 set_source_files_properties(src/render/vma.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The web server's header defines macros that clash with ordinary names.
-set_source_files_properties(src/live/web_sink.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(src/live/web_sink.cpp src/studio/server.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS apps/cli/*.cpp)
 add_executable(baolero ${cli_sources})
-target_link_libraries(baolero PRIVATE baolero_jobs CLI11::CLI11 indicators::indicators)
+target_link_libraries(baolero PRIVATE baolero_studio CLI11::CLI11 indicators::indicators)
 add_dependencies(baolero models)
 # With main and CLI11 in one file, clang-tidy spends minutes on what may throw.
-set_target_properties(baolero PROPERTIES UNITY_BUILD OFF)
+set_source_files_properties(apps/cli/arguments.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+  COMPILE_OPTIONS -O1)
+include(cmake/Program.cmake)
 
 if(BAOLERO_BUILD_TESTS)
   enable_testing()

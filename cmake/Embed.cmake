@@ -14,12 +14,20 @@ function(baolero_embed_text target file)
   target_include_directories(${target} PRIVATE ${generated_dir})
 endfunction()
 
-# Makes NAME.inc from the folder NAME: {"stem", "text"}, for each of its JSON files.
+# Makes NAME.inc from the folder NAME: {"stem", "text"}, for each of its JSON files. With patterns
+# after the folder, it holds the files that match, under their whole names.
 function(baolero_embed_folder target folder)
-  file(GLOB files CONFIGURE_DEPENDS ${folder}/*.json)
+  set(patterns *.json)
+  set(part STEM)
+  if(ARGN)
+    set(patterns ${ARGN})
+    set(part FILENAME)
+  endif()
+  list(TRANSFORM patterns PREPEND ${folder}/)
+  file(GLOB files CONFIGURE_DEPENDS ${patterns})
   set(entries "")
   foreach(file IN LISTS files)
-    cmake_path(GET file STEM stem)
+    cmake_path(GET file ${part} stem)
     file(READ ${file} text)
     string(APPEND entries "{\"${stem}\", R\"embed(${text})embed\"},\n")
   endforeach()

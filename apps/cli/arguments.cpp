@@ -1,332 +1,261 @@
 #include "arguments.hpp"
 
-#include <CLI/CLI.hpp>
-#include <charconv>
-#include <map>
-
-#include "baolero/core/limits.hpp"
+#include "baolero/jobs/choices.hpp"
+#include "completions.hpp"
+#include "flags.hpp"
 
 namespace baolero::cli {
 namespace {
 
-Size parse_size(const std::string& text) {
-  const auto side = [&](std::string_view digits) {
-    int value = 0;
-    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
-    if (error != std::errc() || end != digits.end())
-      throw CLI::ValidationError("--size", text + " is not a size such as 1280x720");
-    return value;
-  };
-  const std::size_t cross = std::min(text.find_first_of("xX"), text.size());
-  return {side(text.substr(0, cross)), side(text.substr(std::min(cross + 1, text.size())))};
-}
-
-void add_outputs(CLI::App& command, std::vector<std::filesystem::path>& outputs, const char* help) {
-  command.add_option("-o,--output", outputs, help)->type_name("FILE")->allow_extra_args(false);
-}
-
-/// An option that takes one of some words.
-template <class Value>
-void add_choice(CLI::App& command, const char* flag, Value& value,
-                const std::map<std::string, Value>& choices, const char* help) {
+void add_flags(CLI::App& command, CaptureJob& job) {
+  command.add_option("video", job.video, "The video of the dance")->required()->type_name("");
+  add_film_options(command, job.show);
+  add_tracking(command, job.tracker);
   command
       .add_option_function<std::string>(
-          flag, [&value, choices](const std::string& name) { value = choices.at(name); }, help)
-      ->type_name("WORD")
-      ->check(CLI::IsMember(choices).description(""));
-}
-
-void add_bone_map(CLI::App& command, std::filesystem::path& path) {
-  command
-      .add_option("--bone-map", path, "JSON that says which of the avatar's nodes are which bones")
-      ->type_name("FILE");
-}
-
-void add_models(CLI::App& command, std::filesystem::path& folder) {
-  command.add_option("--models", folder, "The folder of the models")->type_name("DIR");
-}
-
-void add_person(CLI::App& command, TrackerOptions& tracker) {
-  command
-      .add_option("--person", tracker.person,
-                  "Follow the Nth person from the left (default: the most prominent)")
-      ->type_name("N")
-      ->check(CLI::Range(1, limits::max_people).description(""));
-}
-
-void add_tracking(CLI::App& command, TrackerOptions& tracker) {
-  add_choice(command, "--quality", tracker.quality,
-             {{"fast", Quality::fast}, {"balanced", Quality::balanced}, {"best", Quality::best}},
-             "The models: fast, balanced (default) or best");
-  command.add_flag_callback(
-      "--no-hands", [&tracker] { tracker.hands = false; }, "Do not track the fingers");
-  command.add_flag_callback(
-      "--no-face", [&tracker] { tracker.face = false; }, "Do not track the face");
-  add_person(command, tracker);
-}
-
-void add_moves(CLI::App& command, std::filesystem::path& folder, std::uint32_t& seed) {
-  command.add_option("--moves", folder, "A folder of your own moves, from learn")->type_name("DIR");
-  command.add_option("--seed", seed, "Each gives another dance")->type_name("N");
-}
-
-void add_motion_options(CLI::App& command, std::string& clip, std::filesystem::path& map) {
-  command.add_option("--clip", clip, "Which of a file's clips (default: the longest)")
-      ->type_name("NAME");
-  command.add_option("--motion-map", map, "A bone map for the motion's own skeleton")
-      ->type_name("FILE");
-}
-
-void add_outfits(CLI::App& command, std::vector<std::filesystem::path>& outfits) {
-  command
-      .add_option("--outfit", outfits, "An outfit's file, or an item of ours; repeat it for more")
-      ->type_name("NAME|FILE")
-      ->allow_extra_args(false);
-}
-
-void add_backends(CLI::App& command, BackendOptions& backends) {
-  command
-      .add_option("--cubism-core", backends.cubism_core, "A Cubism Core library, for Live2D models")
-      ->envname("BAOLERO_CUBISM_CORE")
-      ->type_name("FILE");
-  command.add_option("--plugin", backends.plugins, "A library that adds a kind of 2D figure")
-      ->type_name("FILE")
-      ->allow_extra_args(false);
-}
-
-void add_voice(CLI::App& command, std::string& voice) {
-  command.add_flag("--voice{auto}", voice,
-                   "Speak the lines through espeak-ng; --voice=NAME picks a voice");
-}
-
-void add_show_options(CLI::App& command, ShowOptions& show) {
-  command
-      .add_option_function<std::vector<std::string>>(
-          "--avatar",
-          [&show](const std::vector<std::string>& names) {
-            show.avatar = names.front();
-            show.partners.assign(names.begin() + 1, names.end());
+          "--follow",
+          [&job](const std::string& text) {
+            std::vector<double> numbers = parse_numbers("--follow", text, 2, "0.3,0.5,2");
+            numbers.resize(3);
+            job.follow = {Vec2(numbers[0], numbers[1]), numbers[2]};
           },
-          "bun (default), pony, boy, girl, mei, or a 3D or 2D avatar's file; a dance takes several")
-      ->type_name("NAME|FILE")
-      ->allow_extra_args(false);
-  add_bone_map(command, show.bone_map);
-  add_outfits(command, show.outfits);
-  add_backends(command, show.backends);
-  add_outputs(command, show.outputs,
-              "An .mp4, .webm, .mov, .gif, .png, .bvh, .glb, .vrma, .fbx or .json to write; repeat "
-              "it for more");
-  command
-      .add_option("--background", show.background,
-                  "A colour, a picture, a video, or none for alpha")
-      ->type_name("COLOUR|FILE|none");
-  command
-      .add_option("--expression", show.expressions,
-                  "Hold one of the avatar's expressions; repeat it for more")
-      ->type_name("NAME")
-      ->allow_extra_args(false);
-  command.add_option("--wind", show.wind_m_s, "Wind from the left, in metres a second")
-      ->type_name("N");
-  add_choice(command, "--framing", show.framing,
-             {{"whole", Framing::whole}, {"upper", Framing::upper}},
-             "whole or upper body (default: as the video has it)");
-  add_choice(command, "--skinning", show.skinning,
-             {{"auto", Skinning::automatic}, {"gpu", Skinning::gpu}, {"cpu", Skinning::cpu}},
-             "Where the mesh is posed: auto (default), gpu or cpu");
-  command
-      .add_option_function<std::string>(
-          "--size", [&show](const std::string& text) { show.size = parse_size(text); },
-          "Picture size (default: 720p, upright for an upright video)")
-      ->type_name("WxH");
-  command.add_option("--fps", show.fps, "Frames a second")->type_name("N")->capture_default_str();
-  command.add_option("--start", show.start_s, "Begin at this second")->type_name("S");
-  command.add_option("--end", show.end_s, "Stop at this second")->type_name("S");
-  command.add_option("--sheet", show.sheet, "Make the PNG a contact sheet of N frames")
-      ->type_name("N")
-      ->check(CLI::Range(1, limits::max_sheet_frames).description(""));
-  command.add_flag("--mirror", show.mirror, "Swap left and right");
+          "Follow the person at this place, from 0 to 1 across and down, at this second")
+      ->type_name("X,Y,S")
+      ->excludes("--person");
+  command.add_flag("--compare", job.compare, "Show the source and its landmarks beside the avatar");
+  command.add_flag("--sync", job.sync, "Nudge the dance onto the beats of its music, with accents");
+  add_models(command, job.tracker.models);
 }
 
-CLI::App* add_capture(CLI::App& app, CaptureJob& job) {
-  CLI::App* command = app.add_subcommand("capture", "Copy the dancer in a video onto an avatar");
-  command->add_option("video", job.video, "The video of the dance")->required()->type_name("");
-  add_show_options(*command, job.show);
-  add_tracking(*command, job.tracker);
-  command->add_flag("--compare", job.compare,
-                    "Show the source and its landmarks beside the avatar");
-  command->add_flag("--sync", job.sync,
-                    "Nudge the dance onto the beats of its music, with accents");
-  add_models(*command, job.tracker.models);
-  return command;
-}
-
-CLI::App* add_play(CLI::App& app, PlayJob& job) {
-  CLI::App* command =
-      app.add_subcommand("play", "Have an avatar perform motion files, one after another");
-  command->add_option("motion", job.motions, "BVH, VRMA, glTF, GLB, FBX, TRC or JSON files")
+void add_flags(CLI::App& command, PlayJob& job) {
+  command.add_option("motion", job.motions, "BVH, VRMA, glTF, GLB, FBX, TRC or JSON files")
       ->required()
       ->type_name("");
-  add_show_options(*command, job.show);
-  command->add_option("--audio", job.audio, "Sound to go with it")->type_name("SONG");
-  command->add_flag("--sync", job.sync, "Fit the motion to the tempo of --audio, with accents");
-  add_models(*command, job.models);
-  add_motion_options(*command, job.clip, job.motion_map);
+  add_film_options(command, job.show);
+  command.add_option("--audio", job.audio, "Sound to go with it")->type_name("SONG");
+  command.add_flag("--sync", job.sync, "Fit the motion to the tempo of --audio, with accents");
+  add_models(command, job.models);
+  add_motion_options(command, job.clip, job.motion_map);
   command
-      ->add_option("--turn", job.turn,
-                   "Turn it to the left (default: 180 if it faces away, or else 0)")
+      .add_option("--turn", job.turn,
+                  "Turn it to the left (default: 180 if it faces away, or else 0)")
       ->type_name("DEGREES");
-  return command;
 }
 
-CLI::App* add_dance(CLI::App& app, DanceJob& job) {
-  CLI::App* command = app.add_subcommand("dance", "Choreograph a dance to a song");
-  command->add_option("song", job.song, "Any file with sound")->required()->type_name("");
-  add_show_options(*command, job.show);
-  add_moves(*command, job.moves, job.seed);
-  command->add_option("--accent", job.accent, "The amplitude on a strong beat; 1 for none")
+void add_flags(CLI::App& command, DanceJob& job) {
+  command.add_option("song", job.song, "Any file with sound")->required()->type_name("");
+  add_film_options(command, job.show);
+  add_moves(command, job.moves, job.seed);
+  command.add_option("--accent", job.accent, "The amplitude on a strong beat; 1 for none")
       ->type_name("N")
       ->capture_default_str();
-  add_choice(*command, "--together", job.together,
+  add_choice(command, "--together", job.together,
              {{"varied", Together::varied},
               {"unison", Together::unison},
               {"mirrored", Together::mirrored},
               {"canon", Together::canon}},
              "How a group dances: varied (default), unison, mirrored or canon");
-  command->add_option("--crowd", job.crowd, "Fill the floor with so many dancers")
+  command.add_option("--crowd", job.crowd, "Fill the floor with so many dancers")
       ->type_name("N")
       ->check(CLI::Range(1, limits::max_crowd).description(""));
-  command->add_flag_callback("--no-cuts", [&job] { job.cuts = false; }, "Keep to one shot");
-  command->add_flag_callback(
-      "--no-lights", [&job] { job.lights = false; }, "Keep the light steady");
-  add_models(*command, job.models);
-  return command;
+  command.add_flag_callback("--no-cuts", [&job] { job.cuts = false; }, "Keep to one shot");
+  command.add_flag_callback("--no-lights", [&job] { job.lights = false; }, "Keep the light steady");
+  add_models(command, job.models);
 }
 
-CLI::App* add_story(CLI::App& app, StoryJob& job) {
-  CLI::App* command = app.add_subcommand("story", "Make a short film of a message");
-  command->add_option("text", job.text, "A message in Chinese or English, or an .xml plan")
+void add_flags(CLI::App& command, StoryJob& job) {
+  command.add_option("text", job.text, "A message in Chinese or English, or an .xml plan")
       ->required()
       ->type_name("");
-  add_show_options(*command, job.show);
+  add_film_options(command, job.show);
   for (const char* flag : {"--mirror", "--framing"})
-    command->remove_option(command->get_option(flag));
-  command->get_option("--avatar")
+    command.remove_option(command.get_option(flag));
+  command.get_option("--avatar")
       ->description("bun, pony, boy, girl, mei or a file; repeat it for each of the cast in turn");
-  command->get_option("--output")
+  command.get_option("--output")
       ->description("A video, picture or motion file, or the plan as .xml; repeat it for more");
-  command->add_option("--seed", job.seed, "Each gives another staging")->type_name("N");
-  command->add_option("--actions", job.actions, "JSON of your own actions; repeat it for more")
+  command.add_flag("--message", job.literal, "The text is a message, even if it ends in .xml");
+  command.add_option("--seed", job.seed, "Each gives another staging")->type_name("N");
+  command.add_option("--actions", job.actions, "JSON of your own actions; repeat it for more")
       ->type_name("FILE")
       ->allow_extra_args(false);
-  command->add_option("--audio", job.audio, "Sound to go with it")->type_name("SONG");
-  command->add_flag_callback(
+  command.add_option("--audio", job.audio, "Sound to go with it")->type_name("SONG");
+  command.add_flag_callback(
       "--no-captions", [&job] { job.captions = false; }, "Leave the words out of the picture");
-  add_voice(*command, job.show.voice);
-  add_models(*command, job.models);
-  return command;
+  add_voice(command, job.show.voice);
+  add_models(command, job.models);
 }
 
-CLI::App* add_script(CLI::App& app, ScriptJob& job) {
-  CLI::App* command = app.add_subcommand("run", "Run a scene script");
-  command->add_option("script", job.script, "A Lua file")->required()->type_name("");
+void add_flags(CLI::App& command, ScriptJob& job) {
+  command.add_option("script", job.script, "A Lua file")->required()->type_name("");
   command
-      ->add_option("arguments", job.arguments, "Words for the script, and files that it may read")
+      .add_option("arguments", job.arguments, "Words for the script, and files that it may read")
       ->type_name("");
-  add_show_options(*command, job.show);
-  for (const char* flag : {"--avatar", "--bone-map", "--outfit", "--expression", "--mirror"})
-    command->remove_option(command->get_option(flag));
-  command->get_option("-o")->description(
+  add_film_options(command, job.show);
+  for (const char* flag :
+       {"--avatar", "--bone-map", "--outfit", "--expression", "--mirror", "--orbit"})
+    command.remove_option(command.get_option(flag));
+  command.get_option("-o")->description(
       "An .mp4, .webm, .mov, .gif or .png to write; repeat it for more");
-  add_voice(*command, job.show.voice);
-  add_models(*command, job.models);
-  return command;
+  add_voice(command, job.show.voice);
+  add_models(command, job.models);
 }
 
-CLI::App* add_pack(CLI::App& app, PackJob& job) {
-  CLI::App* command = app.add_subcommand("pack", "Make an avatar small and cheap for a platform");
-  command->add_option("avatar", job.avatar, "A file, or one of our cast")
-      ->required()
-      ->type_name("");
-  command->add_option("--for", job.profile, "web, mobile, desktop, vr, or a profile's file")
+void add_flags(CLI::App& command, PackJob& job) {
+  command.add_option("avatar", job.avatar, "A file, or one of our cast")->required()->type_name("");
+  command.add_option("--for", job.profile, "web, mobile, desktop, vr, or a profile's file")
       ->required()
       ->type_name("NAME|FILE");
-  command->add_option("--motion", job.motions, "Motion to go with it; repeat it for more")
+  command.add_option("--motion", job.motions, "Motion to go with it; repeat it for more")
       ->type_name("FILE")
       ->allow_extra_args(false);
   command
-      ->add_option("--tolerance", job.tolerance_mm,
-                   "How far the motion may move the skin, in millimetres")
+      .add_option("--tolerance", job.tolerance_mm,
+                  "How far the motion may move the skin, in millimetres")
       ->type_name("MM");
-  add_outputs(*command, job.outputs, "A .glb or .vrm to write, or a .bclip of the motion alone");
-  add_outfits(*command, job.outfits);
-  add_bone_map(*command, job.bone_map);
-  command->add_flag("--json", job.json, "Print the report as JSON");
-  return command;
+  add_outputs(command, job.outputs, "A .glb or .vrm to write, or a .bclip of the motion alone");
+  add_outfits(command, job.outfits);
+  add_bone_map(command, job.bone_map);
+  command.add_flag("--json", job.json, "Print the report as JSON");
 }
 
-CLI::App* add_learn(CLI::App& app, LearnJob& job) {
-  CLI::App* command = app.add_subcommand("learn", "Cut dances into moves that dance can use");
-  command->add_option("file", job.clips, "Videos or motion files")->required()->type_name("");
-  command->add_option("--moves", job.moves, "The folder to add them to")
+void add_flags(CLI::App& command, LearnJob& job) {
+  command.add_option("file", job.clips, "Videos or motion files")->required()->type_name("");
+  command.add_option("--moves", job.moves, "The folder to add them to")
       ->required()
       ->type_name("DIR");
-  add_person(*command, job.tracker);
-  add_motion_options(*command, job.clip, job.motion_map);
-  add_models(*command, job.tracker.models);
-  return command;
+  add_person(command, job.tracker);
+  add_motion_options(command, job.clip, job.motion_map);
+  add_models(command, job.tracker.models);
 }
 
-CLI::App* add_beats(CLI::App& app, BeatsJob& job) {
-  CLI::App* command = app.add_subcommand("beats", "Find the beats and bars of songs");
-  command->add_option("song", job.songs, "Any files with sound")->required()->type_name("");
-  command->add_option("--out-dir", job.out_dir, "Write NAME.beats or NAME.json for each song here")
+void add_flags(CLI::App& command, BeatsJob& job) {
+  command.add_option("song", job.songs, "Any files with sound")->required()->type_name("");
+  command.add_option("--out-dir", job.out_dir, "Write NAME.beats or NAME.json for each song here")
       ->type_name("DIR");
-  command->add_flag("--live", job.listening.live, "Foretell each beat, and never look ahead");
-  command->add_flag("--json", job.json, "Give JSON, with tempo, strengths, sections and mood");
-  add_models(*command, job.listening.models);
-  return command;
+  command.add_flag("--live", job.listening.live, "Foretell each beat, and never look ahead");
+  command.add_flag("--json", job.json, "Give JSON, with tempo, strengths, sections and mood");
+  add_models(command, job.listening.models);
 }
 
-CLI::App* add_live(CLI::App& app, LiveJob& job) {
-  CLI::App* command =
-      app.add_subcommand("live", "Drive an avatar as it happens, into OBS or elsewhere");
+void add_flags(CLI::App& command, LiveJob& job) {
   command
-      ->add_option(
+      .add_option(
           "--from", job.sources,
           "camera (default), mic, udp:PORT, vmc:PORT, stream:PORT or a file; repeat it for more")
       ->type_name("SOURCE")
       ->allow_extra_args(false);
   command
-      ->add_option("--to", job.sinks,
-                   "window (default), web:PORT, vmc:HOST:PORT, stream:HOST:PORT or a file; repeat "
-                   "it for more")
+      .add_option("--to", job.sinks,
+                  "window (default), web:PORT, vmc:HOST:PORT, stream:HOST:PORT or a file; repeat "
+                  "it for more")
       ->type_name("SINK")
       ->allow_extra_args(false);
-  add_show_options(*command, job.show);
-  for (const char* flag : {"--start", "--sheet"}) command->remove_option(command->get_option(flag));
-  command->get_option("--output")->description("A video or motion file to record, as with --to");
-  add_tracking(*command, job.tracker);
-  command->add_flag("--dance", job.dance, "Dance to the sound, in place of lip-sync");
-  add_moves(*command, job.moves, job.seed);
-  command->add_option("--latency", job.latency_ms, "Dance so much sooner")->type_name("MS");
+  add_show_options(command, job.show);
+  for (const char* flag : {"--start", "--sheet"}) command.remove_option(command.get_option(flag));
+  command.get_option("--output")->description("A video or motion file to record, as with --to");
+  add_tracking(command, job.tracker);
+  command.add_flag("--dance", job.dance, "Dance to the sound, in place of lip-sync");
+  add_moves(command, job.moves, job.seed);
+  command.add_option("--latency", job.latency_ms, "Dance so much sooner")->type_name("MS");
   command
-      ->add_option("--settings", job.settings,
-                   "JSON of smoothing, keys and gestures, which is read again when it changes")
+      .add_option("--settings", job.settings,
+                  "JSON of smoothing, keys and gestures, which is read again when it changes")
       ->type_name("FILE");
-  command->add_flag("--calibrate", job.calibrate, "Calibrate afresh");
-  command->add_option("--calibration", job.calibration, "Where the calibration is remembered")
+  command.add_flag("--calibrate", job.calibrate, "Calibrate afresh");
+  command.add_option("--calibration", job.calibration, "Where the calibration is remembered")
       ->type_name("FILE");
   command
-      ->add_flag_callback(
+      .add_flag_callback(
           "--seated", [&job] { job.seated = true; }, "Rest the legs (default: found out)")
-      ->excludes(command->add_flag_callback(
+      ->excludes(command.add_flag_callback(
           "--standing", [&job] { job.seated = false; }, "Track the legs"));
-  command->add_flag("--loop", job.loop, "Start a file again at its end");
-  command->add_flag("--show-camera", job.show_camera, "Put the camera's own picture in a corner");
-  command->add_flag("--vrm1-names", job.vrm1_names,
-                    "Send expressions over VMC by their VRM 1.0 names");
-  add_models(*command, job.tracker.models);
-  return command;
+  command.add_flag("--loop", job.loop, "Start a file again at its end");
+  command.add_flag("--show-camera", job.show_camera, "Put the camera's own picture in a corner");
+  command.add_flag("--vrm1-names", job.vrm1_names,
+                   "Send expressions over VMC by their VRM 1.0 names");
+  add_models(command, job.tracker.models);
+}
+
+void add_flags(CLI::App& command, DemoJob& job) {
+  add_film_options(command, job.show);
+  add_models(command, job.models);
+}
+
+void add_flags(CLI::App& command, MakeJob& job) {
+  command.add_option("character", job.character, "bun, pony, boy or girl")
+      ->required()
+      ->type_name("");
+  add_outputs(command, job.outputs, "A .vrm or .glb to write (default: both, under its name)");
+  command.add_option("--look", job.look, "JSON that changes its colours and proportions")
+      ->type_name("FILE");
+  add_outfits(command, job.outfits);
+}
+
+void add_flags(CLI::App& command, InspectJob& job) {
+  command.add_option("file", job.avatar, "An avatar or a motion file")->required()->type_name("");
+  command.add_flag("--json", job.json, "Print it as JSON");
+  add_bone_map(command, job.bone_map);
+  add_backends(command, job.backends);
+}
+
+void add_flags(CLI::App& command, StudioJob& job) {
+  command.add_option("--folder", job.folder, "The work folder (default: ~/Baolero)")
+      ->type_name("DIR");
+  command.add_option("--port", job.port, "The port on loopback (default: any that is free)")
+      ->type_name("N")
+      ->check(CLI::Range(0, UINT16_MAX).description(""));
+  command.add_option("--max-upload", job.max_upload_mib, "The largest file to take")
+      ->type_name("MIB")
+      ->capture_default_str()
+      ->check(CLI::Range(1, 1 << 20).description(""));
+  command.add_flag_callback(
+      "--no-browser", [&job] { job.open_browser = false; }, "Only print the address");
+}
+
+void add_flags(CLI::App& command, BatchJob& job) {
+  command
+      .add_option("file", job.file,
+                  R"(A line for each: {"args": ["dance", "a.mp3", "-o", "a.mp4"]})")
+      ->required()
+      ->type_name("");
+  command
+      .add_option("-j,--jobs", job.at_once,
+                  "How many run at once (default: half the cores, at least 2)")
+      ->type_name("N");
+  command.add_flag("--slurm", job.slurm, "Run them on a Slurm cluster that shares this folder");
+  command
+      .add_option("--sbatch", job.sbatch,
+                  "For sbatch, as in --sbatch=--partition=big; repeat it for more")
+      ->type_name("ARGUMENT")
+      ->allow_extra_args(false);
+  command
+      .add_option("--shard-seconds", job.shard_s,
+                  "Split longer films into shards (default: 30 on Slurm, and never here)")
+      ->type_name("S");
+  command
+      .add_option("--retries", job.retries,
+                  "More tries for a shard that fails, or a job that is killed")
+      ->type_name("N")
+      ->capture_default_str();
+  command.add_flag("--force", job.force, "Make again what is finished");
+  command
+      .add_option("--state", job.state,
+                  "Where it keeps its records (default: NAME.batch beside the file)")
+      ->type_name("DIR");
+}
+
+void add_flags(CLI::App& command, DoctorJob& job) { add_models(command, job.models); }
+
+struct Completions {
+  std::string shell;
+};
+
+void add_flags(CLI::App& command, Completions& job) {
+  command.add_option("shell", job.shell, "Which shell's")
+      ->required()
+      ->type_name("bash|zsh|fish")
+      ->check(CLI::IsMember({"bash", "zsh", "fish"}).description(""));
 }
 
 std::string default_type(const ShowOptions& show) {
@@ -340,11 +269,6 @@ void name_output(ShowOptions& show, const std::filesystem::path& source) {
                     std::filesystem::path(show.avatar).stem().string() + default_type(show)};
 }
 
-template <class Job>
-Result<Command> checked(const Job& job) {
-  return check(job).transform([&] { return Command(job); });
-}
-
 /// Unless -o has named any.
 void write_by_default(ShowOptions& show, const std::string& stem) {
   if (show.outputs.empty()) show.outputs = {stem + default_type(show)};
@@ -355,112 +279,152 @@ void cast_everyone(const CLI::App& command, ShowOptions& show) {
   if (command.count("--avatar") == 0) show.partners = {"girl", "boy", "pony"};
 }
 
+// Each fills in what the arguments left out.
+void fill_in(const CLI::App& /*command*/, auto& /*job*/) {}
+void fill_in(const CLI::App& /*command*/, CaptureJob& job) { name_output(job.show, job.video); }
+void fill_in(const CLI::App& /*command*/, PlayJob& job) {
+  name_output(job.show, job.motions.front());
+}
+void fill_in(const CLI::App& /*command*/, ScriptJob& job) {
+  write_by_default(job.show, job.script.stem());
+}
+
+void fill_in(const CLI::App& command, DanceJob& job) {
+  if (job.crowd > 0) cast_everyone(command, job.show);
+  name_output(job.show, job.song);
+}
+
+void fill_in(const CLI::App& command, StoryJob& job) {
+  job.avatars = command.get_option("--avatar")->results();
+  write_by_default(job.show, "story");
+}
+
+void fill_in(const CLI::App& command, LiveJob& job) {
+  if (command.count("--to") == 0 && !job.show.outputs.empty()) job.sinks.clear();
+}
+
+void fill_in(const CLI::App& /*command*/, PackJob& job) {
+  const auto stem = [](const std::filesystem::path& name) { return name.stem().string(); };
+  if (job.outputs.empty()) job.outputs = {stem(job.avatar) + "-" + stem(job.profile) + ".glb"};
+}
+
+void fill_in(const CLI::App& command, DemoJob& job) {
+  cast_everyone(command, job.show);
+  write_by_default(job.show, "demo");
+}
+
+void fill_in(const CLI::App& /*command*/, MakeJob& job) {
+  if (job.outputs.empty()) job.outputs = {job.character + ".vrm", job.character + ".glb"};
+}
+
+FlagGrammar describe_flag(const CLI::Option& option) {
+  FlagGrammar flag{.help = option.get_description(),
+                   .takes_value = option.get_items_expected_min() > 0};
+  for (const std::string& name : option.get_snames()) flag.names.push_back("-" + name);
+  for (const std::string& name : option.get_lnames()) flag.names.push_back("--" + name);
+  if (!flag.takes_value) return flag;
+  const std::map<std::string, std::vector<std::string>> names{
+      {"--avatar", {"bun", "pony", "boy", "girl", "mei"}},
+      {"character", {"bun", "pony", "boy", "girl"}},
+      {"--outfit", item_names()},
+      {"--for", {"web", "mobile", "desktop", "vr"}},
+      {"--from", {"camera", "mic"}},
+      {"--to", {"window"}}};
+  if (const auto known = names.find(option.get_name()); known != names.end())
+    flag.words = known->second;
+  const std::string type = option.get_type_name();
+  flag.takes_files = type.empty() && flag.words.empty();
+  for (const std::string& word : CLI::detail::split(type.substr(0, type.find(':')), '|')) {
+    flag.takes_files |=
+        std::ranges::contains(std::array{"FILE", "DIR", "SONG", "SOURCE", "SINK"}, word);
+    if (!word.empty() && word == lower_case(word)) flag.words.push_back(word);
+  }
+  return flag;
+}
+
+std::vector<CommandGrammar> describe_commands();
+
+/// Gives the command, once its arguments are parsed.
+using Finisher = std::function<Result<Command>()>;
+
+template <class Job>
+Finisher add_command(CLI::App& command) {
+  const auto job = std::make_shared<Job>();
+  add_flags(command, *job);
+  return [&command, job]() -> Result<Command> {
+    fill_in(command, *job);
+    if constexpr (std::is_same_v<Job, Completions>)
+      return Printout{completion_script(job->shell, describe_commands())};
+    else if constexpr (requires { check(*job); })
+      return check(*job).transform([&] { return Command(*job); });
+    else
+      return *job;
+  };
+}
+
+struct Verb {
+  const char* name;
+  const char* help;
+  Finisher (*add)(CLI::App&);
+};
+
+constexpr std::array verbs{
+    Verb{"capture", "Copy the dancer in a video onto an avatar", add_command<CaptureJob>},
+    Verb{"play", "Have an avatar perform motion files, one after another", add_command<PlayJob>},
+    Verb{"dance", "Choreograph a dance to a song", add_command<DanceJob>},
+    Verb{"story", "Make a short film of a message", add_command<StoryJob>},
+    Verb{"run", "Run a scene script", add_command<ScriptJob>},
+    Verb{"pack", "Make an avatar small and cheap for a platform", add_command<PackJob>},
+    Verb{"learn", "Cut dances into moves that dance can use", add_command<LearnJob>},
+    Verb{"beats", "Find the beats and bars of songs", add_command<BeatsJob>},
+    Verb{"live", "Drive an avatar as it happens, into OBS or elsewhere", add_command<LiveJob>},
+    Verb{"demo", "Have our cast dance to our own music, into demo.mp4", add_command<DemoJob>},
+    Verb{"make", "Write a character of ours as VRM 1.0 and GLB", add_command<MakeJob>},
+    Verb{"inspect", "Say what a file holds and what is wrong with it", add_command<InspectJob>},
+    Verb{"studio", "Open a page that does all this with no terminal", add_command<StudioJob>},
+    Verb{"batch", "Run many jobs, here or on a Slurm cluster", add_command<BatchJob>},
+    Verb{"doctor", "Check the GPU, models, codecs and devices", add_command<DoctorJob>},
+    Verb{"completions", "Print a shell's completions", add_command<Completions>},
+};
+
+std::vector<CommandGrammar> describe_commands() {
+  std::vector<CommandGrammar> commands;
+  for (const Verb& verb : verbs) {
+    CLI::App command;
+    const Finisher kept = verb.add(command);
+    commands.emplace_back(verb.name, verb.help);
+    for (const CLI::Option* option : command.get_options())
+      commands.back().flags.push_back(describe_flag(*option));
+  }
+  return commands;
+}
+
 }  // namespace
 
-Result<Command> parse_arguments(int argc, char** argv) {
+Result<Command> parse_arguments(std::span<const std::string> arguments) {
   CLI::App app("Baolero makes a character perform.", "baolero");
   app.set_version_flag("--version", "baolero " BAOLERO_VERSION);
   app.require_subcommand(0, 1);
-
-  CaptureJob capture;
-  const CLI::App* capturing = add_capture(app, capture);
-  PlayJob play;
-  const CLI::App* playing = add_play(app, play);
-  DanceJob dance;
-  const CLI::App* dancing = add_dance(app, dance);
-  StoryJob story;
-  const CLI::App* telling = add_story(app, story);
-  ScriptJob script;
-  const CLI::App* scripting = add_script(app, script);
-  PackJob pack;
-  const CLI::App* packing = add_pack(app, pack);
-  LearnJob learn;
-  const CLI::App* learning = add_learn(app, learn);
-  BeatsJob beats;
-  const CLI::App* listening = add_beats(app, beats);
-
-  LiveJob live;
-  const CLI::App* living = add_live(app, live);
-
-  DemoJob demo;
-  CLI::App* demoing =
-      app.add_subcommand("demo", "Have our cast dance to our own music, into demo.mp4");
-  add_show_options(*demoing, demo.show);
-  add_models(*demoing, demo.models);
-  MakeJob make;
-  CLI::App* making = app.add_subcommand("make", "Write a character of ours as VRM 1.0 and GLB");
-  making->add_option("character", make.character, "bun, pony, boy or girl")
-      ->required()
-      ->type_name("");
-  add_outputs(*making, make.outputs, "A .vrm or .glb to write (default: both, under its name)");
-  making->add_option("--look", make.look, "JSON that changes its colours and proportions")
-      ->type_name("FILE");
-  add_outfits(*making, make.outfits);
-  InspectJob inspect;
-  CLI::App* inspecting =
-      app.add_subcommand("inspect", "Say what a file holds and what is wrong with it");
-  inspecting->add_option("file", inspect.avatar, "An avatar or a motion file")
-      ->required()
-      ->type_name("");
-  inspecting->add_flag("--json", inspect.json, "Print it as JSON");
-  add_bone_map(*inspecting, inspect.bone_map);
-  add_backends(*inspecting, inspect.backends);
-
+  // A batch reads a hundred thousand commands, so only the one that is named is set up.
+  const bool named = !arguments.empty() && std::ranges::contains(verbs, arguments[0], &Verb::name);
+  std::map<const CLI::App*, Finisher> finishers;
+  for (const Verb& verb : verbs)
+    if (!named || verb.name == arguments[0]) {
+      CLI::App* command = app.add_subcommand(verb.name, verb.help);
+      finishers[command] = verb.add(*command);
+    }
   try {
-    app.parse(argc, argv);
+    app.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::CallForVersion&) {
     return Printout{app.version() + "\n"};
   } catch (const CLI::Success&) {
     return Printout{app.help()};
   } catch (const CLI::ParseError& error) {
-    const auto commands = app.get_subcommands();
-    const std::string name = commands.empty() ? "" : commands.front()->get_name() + " ";
-    return fail(error.what(), "See `baolero " + name + "--help`.");
+    return fail(error.what(), "See `baolero " + (named ? arguments[0] + " " : "") + "--help`.");
   }
-
-  if (capturing->parsed()) {
-    name_output(capture.show, capture.video);
-    return checked(capture);
-  }
-  if (playing->parsed()) {
-    name_output(play.show, play.motions.front());
-    return checked(play);
-  }
-  if (dancing->parsed()) {
-    if (dance.crowd > 0) cast_everyone(*dancing, dance.show);
-    name_output(dance.show, dance.song);
-    return checked(dance);
-  }
-  if (telling->parsed()) {
-    story.avatars = telling->get_option("--avatar")->results();
-    write_by_default(story.show, "story");
-    return checked(story);
-  }
-  if (living->parsed()) {
-    if (living->count("--to") == 0 && !live.show.outputs.empty()) live.sinks.clear();
-    return checked(live);
-  }
-  if (scripting->parsed()) {
-    write_by_default(script.show, script.script.stem());
-    return checked(script);
-  }
-  if (packing->parsed()) {
-    const auto stem = [](const std::filesystem::path& name) { return name.stem().string(); };
-    if (pack.outputs.empty())
-      pack.outputs = {stem(pack.avatar) + "-" + stem(pack.profile) + ".glb"};
-    return checked(pack);
-  }
-  if (learning->parsed()) return checked(learn);
-  if (demoing->parsed()) {
-    cast_everyone(*demoing, demo.show);
-    write_by_default(demo.show, "demo");
-    return checked(demo);
-  }
-  if (listening->parsed()) return checked(beats);
-  if (inspecting->parsed()) return inspect;
-  if (!making->parsed()) return fail("no command was given.", "See `baolero --help`.");
-  if (make.outputs.empty()) make.outputs = {make.character + ".vrm", make.character + ".glb"};
-  return checked(make);
+  const auto commands = app.get_subcommands();
+  return commands.empty() ? fail("no command was given.", "See `baolero --help`.")
+                          : finishers.at(commands.front())();
 }
 
 }  // namespace baolero::cli

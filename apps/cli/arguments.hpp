@@ -2,9 +2,12 @@
 
 #include <variant>
 
+#include "baolero/batch/batch.hpp"
+#include "baolero/jobs/doctor.hpp"
 #include "baolero/jobs/live.hpp"
 #include "baolero/jobs/pack.hpp"
 #include "baolero/jobs/script.hpp"
+#include "baolero/studio/studio.hpp"
 
 namespace baolero::cli {
 
@@ -13,10 +16,11 @@ struct Printout {
   std::string text;
 };
 
-using Command = std::variant<Printout, CaptureJob, DemoJob, PlayJob, DanceJob, LearnJob, MakeJob,
-                             InspectJob, BeatsJob, LiveJob, StoryJob, PackJob, ScriptJob>;
+using Command =
+    std::variant<Printout, CaptureJob, DemoJob, PlayJob, DanceJob, LearnJob, MakeJob, InspectJob,
+                 BeatsJob, LiveJob, StoryJob, PackJob, ScriptJob, BatchJob, StudioJob, DoctorJob>;
 
-/// A failure is bad usage.
-Result<Command> parse_arguments(int argc, char** argv);
+/// They do not begin with the program's name. A failure is bad usage.
+Result<Command> parse_arguments(std::span<const std::string> arguments);
 
 }  // namespace baolero::cli

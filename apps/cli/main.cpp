@@ -1,9 +1,11 @@
 #include <atomic>
 #include <csignal>
+#include <format>
 #include <iostream>
 
-#include "arguments.hpp"
+#include "baolero/batch/events.hpp"
 #include "keyboard.hpp"
+#include "nested.hpp"
 #include "terminal.hpp"
 
 namespace {
@@ -25,25 +27,6 @@ void catch_signals() {
   for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
 }
 
-const auto& outputs_of(const MakeJob& job) { return job.outputs; }
-
-const auto& outputs_of(const auto& job) { return job.show.outputs; }
-
-int carry_out(const cli::Printout& printout, cli::Terminal& /*terminal*/) {
-  std::cout << printout.text;
-  return done;
-}
-
-int print(const Result<std::string>& report, cli::Terminal& terminal) {
-  terminal.clear_bar();
-  if (report && std::cout << *report << std::flush) return done;
-  terminal.report(report ? Error{"cannot write to standard output.", "Check where it goes."}
-                         : report.error());
-  return failed;
-}
-
-int carry_out(const InspectJob& job, cli::Terminal& terminal) { return print(run(job), terminal); }
-
 Monitor monitor_on(cli::Terminal& terminal) {
   return {.progress = std::bind_front(&cli::Terminal::progress, &terminal),
           .warn = [&](std::string_view text) { terminal.say("warning: ", text); },
@@ -51,66 +34,126 @@ Monitor monitor_on(cli::Terminal& terminal) {
           .status = std::bind_front(&cli::Terminal::status, &terminal)};
 }
 
-int carry_out(const BeatsJob& job, cli::Terminal& terminal) {
-  const Result<std::string> report = run(job, monitor_on(terminal));
-  if (report && !job.out_dir.empty()) terminal.say("wrote into ", job.out_dir.string());
-  return print(report, terminal);
-}
+/// Carries out each kind of command, and says what came of it unless that is an error.
+struct Clerk {
+  cli::Terminal* terminal;
+  Monitor monitor;
 
-int carry_out(const LearnJob& job, cli::Terminal& terminal) {
-  return print(run(job, monitor_on(terminal)), terminal);
-}
-
-int carry_out(const PackJob& job, cli::Terminal& terminal) {
-  const int status = print(run(job, monitor_on(terminal)), terminal);
-  if (status == done)
-    for (const auto& output : job.outputs) terminal.say("wrote ", output.string());
-  return status;
-}
-
-int carry_out(const LiveJob& asked, cli::Terminal& terminal) {
-  const cli::Keyboard keyboard;
-  LiveJob job = asked;
-  job.keys = cli::Keyboard::take_keys;
-  const Result<std::string> summary = run(job, monitor_on(terminal));
-  if (summary)
-    terminal.say("was live for ", *summary);
-  else
-    terminal.report(summary.error());
-  return summary ? done : failed;
-}
-
-int carry_out_show(const auto& job, cli::Terminal& terminal) {
-  if (const Result<> result = run(job, monitor_on(terminal)); !result) {
-    terminal.report(result.error());
-    return failed;
+  Result<> print(const Result<std::string>& report) const {
+    if (!report) return std::unexpected(report.error());
+    terminal->clear_bar();
+    if (std::cout << *report << std::flush) return {};
+    return fail("cannot write to standard output.", "Check where it goes.");
   }
-  for (const auto& output : outputs_of(job)) terminal.say("wrote ", output.string());
-  return done;
-}
 
-int carry_out(const ScriptJob& asked, cli::Terminal& terminal) {
-  ScriptJob job = asked;
-  job.print = [&](std::string_view line) {
-    terminal.clear_bar();
-    std::cout << line << '\n' << std::flush;
-  };
-  return carry_out_show(job, terminal);
-}
+  void name(std::span<const std::filesystem::path> outputs) const {
+    for (const auto& output : outputs) terminal->say("wrote ", output.string());
+  }
 
-int carry_out(const auto& job, cli::Terminal& terminal) { return carry_out_show(job, terminal); }
+  Result<> film(const auto& job) const {
+    return run(job, monitor).transform([&] {
+      using enum Sharding::Step;
+      const Sharding& sharding = job.show.sharding;
+      if (sharding.step == draw)
+        terminal->say("drew shard ", std::to_string(sharding.shard));
+      else if (const auto split = read_split(sharding.folder); sharding.step == lead && split)
+        terminal->say("shards to draw: ", std::to_string(split->shards));
+      else
+        name(job.show.outputs);
+    });
+  }
+
+  Result<> operator()(const auto& job) const { return film(job); }
+  Result<> operator()(const cli::Printout& printout) const { return print(printout.text); }
+  Result<> operator()(const InspectJob& job) const { return print(run(job)); }
+  Result<> operator()(const LearnJob& job) const { return print(run(job, monitor)); }
+
+  Result<> operator()(const MakeJob& job) const {
+    return run(job, monitor).transform([&] { name(job.outputs); });
+  }
+
+  Result<> operator()(const PackJob& job) const {
+    return print(run(job, monitor)).transform([&] { name(job.outputs); });
+  }
+
+  Result<> operator()(const BeatsJob& job) const {
+    const Result<std::string> report = run(job, monitor);
+    if (report && !job.out_dir.empty()) terminal->say("wrote into ", job.out_dir.string());
+    return print(report);
+  }
+
+  Result<> operator()(LiveJob job) const {
+    const cli::Keyboard keyboard;
+    job.keys = cli::Keyboard::take_keys;
+    return run(job, monitor).transform([&](const std::string& summary) {
+      terminal->say("was live for ", summary);
+    });
+  }
+
+  Result<> operator()(ScriptJob job) const {
+    job.print = [&](std::string_view line) { std::ignore = print(std::string(line) + '\n'); };
+    return film(job);
+  }
+
+  Result<> operator()(const DoctorJob& job) const {
+    const std::vector<Finding> findings = run(job);
+    return print("baolero " BAOLERO_VERSION "\n" + describe_findings(findings))
+        .and_then([&]() -> Result<> {
+          for (const Finding& finding : findings)
+            if (finding.needed && !finding.outcome) return std::unexpected(finding.outcome.error());
+          return {};
+        });
+  }
+
+  Result<> operator()(StudioJob job) const {
+    job.parse = cli::parse_film;
+    job.ready = [&](const std::string& url) {
+      terminal->say("", "The studio is at this address. Ctrl-C stops it.");
+      std::ignore = print(url + '\n');
+    };
+    return run(job, monitor);
+  }
+
+  Result<> operator()(BatchJob job) const {
+    job.examine = cli::examine_command;
+    job.print = [&](std::string_view text) { std::ignore = print(std::string(text)); };
+    return run(job, monitor).and_then([&](const BatchSummary& summary) -> Result<> {
+      for (const auto& [line, command, cause] : summary.failures) {
+        terminal->say(std::format("failed: line {}: ", line), cause.message);
+        for (const std::string& more : {cause.hint, command})
+          if (!more.empty()) terminal->say("        ", more);
+      }
+      const std::size_t failures = summary.failures.size();
+      terminal->say(
+          "",
+          std::format(
+              "{} done, {} skipped, {} failed{}", summary.done, summary.skipped, failures,
+              summary.retries > 0 ? std::format(", with {} tried again", summary.retries) : ""));
+      const char* again = "Run the batch again: what is finished is skipped.";
+      if (summary.left > 0)
+        return fail(std::format("interrupted, with {} left.", summary.left), again);
+      if (failures == 0) return {};
+      return fail(std::format("{} of the jobs in {} failed.", failures, job.file.string()),
+                  std::string("Mend what is listed above. ") + again);
+    });
+  }
+};
 
 }  // namespace
 
 int main(int argc, char** argv) try {
   catch_signals();
   cli::Terminal terminal;
-  const auto command = cli::parse_arguments(argc, argv);
-  if (!command) {
-    terminal.report(command.error());
-    return bad_usage;
-  }
-  return std::visit([&](const auto& job) { return carry_out(job, terminal); }, *command);
+  EventLog log;
+  const auto command =
+      cli::parse_arguments(std::vector<std::string>(argv + std::min(argc, 1), argv + argc));
+  const Result<> outcome = command.and_then([&](const cli::Command& job) {
+    return std::visit(Clerk{&terminal, log.logged(monitor_on(terminal))}, job);
+  });
+  log.end(outcome, interrupted);
+  if (outcome) return done;
+  terminal.report(outcome.error());
+  return command ? failed : bad_usage;
 } catch (const std::exception& cause) {
   std::cerr << "error: " << cause.what() << '\n';
   return failed;

@@ -41,10 +41,33 @@ Result<> decode(VideoReader& video, const TrackOptions& options, Size size,
   return {};
 }
 
-Result<Tracking> follow(Channel<Picture>& pictures, const TrackOptions& options, double length_s,
-                        const Monitor& monitor) {
+Result<> aim_tracker(PersonTracker& tracker, const VideoInfo& info, Size size, Pointing follow,
+                     double start_s) {
+  const char* hint = "Point at the dancer's body, at a time when their face is in view.";
+  const auto found =
+      VideoReader::open(info.path, follow.time_s)
+          .transform_error([&](const Error&) {
+            return Error{
+                std::format("{} has no picture at {} s.", info.path.string(), follow.time_s), hint};
+          })
+          .and_then([&](VideoReader&& video) { return video.picture(size); })
+          .and_then([&](const Image& picture) {
+            return tracker.aim(picture, follow.at * Vec2(size.width, size.height), start_s);
+          });
+  if (!found) return std::unexpected(found.error());
+  if (*found) return {};
+  return fail(std::format("nobody was found at that place in {}, at {} s.", info.path.string(),
+                          follow.time_s),
+              hint);
+}
+
+Result<Tracking> follow(Channel<Picture>& pictures, const VideoInfo& info, Size size,
+                        const TrackOptions& options, double length_s, const Monitor& monitor) {
   auto tracker = PersonTracker::create(options.tracker);
   if (!tracker) return std::unexpected(tracker.error());
+  if (options.follow)
+    if (auto aimed = aim_tracker(*tracker, info, size, *options.follow, options.start_s); !aimed)
+      return std::unexpected(aimed.error());
   while (auto picture = pictures.pop()) {
     monitor.progress("Finding the dancer", picture->time_s - options.start_s, length_s);
     const auto added = monitor.proceed().and_then(
@@ -98,7 +121,7 @@ Result<LandmarkTrack> track_video(VideoReader& video, const TrackOptions& option
   });
   auto tracking = [&] {
     const Closer closer(pictures);
-    return follow(pictures, options, length_s, monitor);
+    return follow(pictures, info, size, options, length_s, monitor);
   }();
   const Result<> decoded = decoding.get();
   if (!tracking) return std::unexpected(tracking.error());

@@ -10,6 +10,8 @@
 #include <string>
 #include <system_error>
 
+#include "baolero/core/file_watch.hpp"
+
 namespace baolero {
 
 namespace fs = std::filesystem;
@@ -37,8 +39,13 @@ Result<StagedFile> StagedFile::create(const fs::path& destination) {
   if (descriptor < 0) return file.write_failure(errno);
   ::close(descriptor);
   file.draft_ = draft;
+  note_file(FileUse::drafted, draft);
   if (fs::exists(earlier)) fs::permissions(draft, earlier.permissions(), error);
   return file;
+}
+
+bool StagedFile::is_draft(const fs::path& path) {
+  return path.filename().string().starts_with(".baolero-") && path.extension() == ".part";
 }
 
 StagedFile::StagedFile(StagedFile&& other) noexcept
@@ -68,6 +75,7 @@ Result<> StagedFile::commit() {
   if (code != 0 && code != EINVAL) return write_failure(code);  // EINVAL: it cannot be synced.
   if (std::rename(draft_.c_str(), target_.c_str()) != 0) return write_failure(errno);
   draft_.clear();
+  note_file(FileUse::written, target_);
   return {};
 }
 
@@ -80,6 +88,13 @@ std::unexpected<Error> StagedFile::write_failure(int code) const {
   return fail(
       start + std::generic_category().message(code) + ".",
       full ? "Free some space, or give -o another disk." : "Give -o a place where you may write.");
+}
+
+Result<> save_file(const fs::path& path, const Result<std::string>& bytes) {
+  if (!bytes) return std::unexpected(bytes.error());
+  return StagedFile::create(path).and_then([&](StagedFile&& file) {
+    return file.write(*bytes).and_then([&] { return file.commit(); });
+  });
 }
 
 }  // namespace baolero

@@ -5,6 +5,8 @@
 #include <format>
 #include <fstream>
 
+#include "baolero/core/file_watch.hpp"
+
 namespace baolero {
 
 namespace {
@@ -18,6 +20,7 @@ std::unexpected<Error> unreadable(const std::filesystem::path& path, std::error_
 
 Result<> check_plain_file(const std::filesystem::path& path) {
   namespace fs = std::filesystem;
+  note_file(FileUse::read, path);
   const std::string name = path.string();
   std::error_code error;
   const fs::file_status status = fs::status(path, error);

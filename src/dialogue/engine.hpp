@@ -4,9 +4,6 @@
 
 namespace baolero::dialogue {
 
-/// The first folder of PATH that has a program of this name gives it. Else it is empty.
-std::filesystem::path find_program(const std::string& name);
-
 /// How a run ended that was not stopped.
 struct EngineRun {
   SoundFile output;       ///< Null if it failed.

@@ -10,6 +10,7 @@
 #include "baolero/core/math.hpp"
 #include "baolero/media/mono_reader.hpp"
 #include "baolero/media/sound_reader.hpp"
+#include "baolero/media/wav.hpp"
 #include "temporary.hpp"
 
 namespace baolero {
@@ -111,33 +112,19 @@ float dip_at(std::span<const SoundCue> cues, double time_s) {
 class WavWriter {
  public:
   WavWriter(const std::filesystem::path& path, std::int64_t samples)
-      : file_(path, std::ios::binary) {
-    bytes_ = "RIFF";
-    put(36 + 4 * samples, 4);
-    bytes_ += "WAVEfmt ";
-    // The chunk's size, integer samples, channels, their rate, bytes a second and a sample, bits.
-    for (const auto& [value, size] :
-         {std::pair{16, 4}, {1, 2}, {2, 2}, {mix_rate, 4}, {4 * mix_rate, 4}, {4, 2}, {16, 2}})
-      put(value, size);
-    bytes_ += "data";
-    put(4 * samples, 4);
-  }
+      : file_(path, std::ios::binary), bytes_(wav_head(samples, 2, mix_rate)) {}
 
   bool write(const Stereo& block) {
     constexpr float recovery = 1 / (0.3f * mix_rate);
     for (std::size_t i = 0; i < block[0].size(); ++i) {
       peak_ = std::max({1.f, peak_ * (1 - recovery), std::abs(block[0][i]), std::abs(block[1][i])});
-      for (const auto& channel : block) put(std::lrint(32767 * (channel[i] / peak_)), 2);
+      for (const auto& channel : block) add_wav_sample(bytes_, channel[i] / peak_);
     }
     file_ << std::exchange(bytes_, {}) << std::flush;
     return file_.good();
   }
 
  private:
-  void put(std::int64_t value, int size) {
-    for (int i = 0; i < size; ++i) bytes_ += static_cast<char>(value >> (8 * i));
-  }
-
   std::ofstream file_;
   std::string bytes_;
   float peak_ = 1;

@@ -4,6 +4,7 @@
 #include <array>
 #include <ranges>
 
+#include "baolero/core/paths.hpp"
 #include "baolero/core/text.hpp"
 #include "baolero/plan/reading.hpp"
 #include "engine.hpp"

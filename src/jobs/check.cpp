@@ -34,9 +34,34 @@ Result<> check_size(Size size, bool for_video) {
   return {};
 }
 
-/// Live shows take all but the last two, and only stories take the last.
-constexpr auto show_types = std::to_array<std::string_view>(
-    {".mp4", ".webm", ".mov", ".gif", ".bvh", ".glb", ".vrma", ".fbx", ".json", ".png", ".xml"});
+Result<> check_orbit(const Orbit& orbit) {
+  using namespace limits;
+  const float steepest = max_orbit_pitch_degrees * degree;
+  if (within(orbit.yaw, -360 * degree, 360 * degree) && within(orbit.pitch, -steepest, steepest) &&
+      within(orbit.zoom, min_orbit_zoom, max_orbit_zoom))
+    return {};
+  return fail("--orbit is out of range.",
+              std::format("It turns up to 360 degrees, tilts up to {} and zooms from {} to {}.",
+                          max_orbit_pitch_degrees, min_orbit_zoom, max_orbit_zoom));
+}
+
+Result<> check_sharding(const ShowOptions& show) {
+  using enum Sharding::Step;
+  const Sharding& sharding = show.sharding;
+  if (sharding.step == whole) return {};
+  if (sharding.folder.empty()) return fail("--shard has no folder.", "Add --shard-dir DIR.");
+  if (!(sharding.shard_s > 0) || (sharding.step == draw) != (sharding.shard > 0))
+    return fail("--shard or --shard-seconds is out of range.",
+                "Shards count from 1, and last more than 0 seconds.");
+  if (sharding.step != lead && writes(show, ".gif"))
+    return fail("a GIF cannot be made in shards.", "Leave out --shard.");
+  return {};
+}
+
+/// Live shows take all but the last three, and only stories take the last.
+constexpr auto show_types =
+    std::to_array<std::string_view>({".mp4", ".webm", ".mov", ".gif", ".bvh", ".glb", ".vrma",
+                                     ".fbx", ".json", ".png", ".md5", ".xml"});
 
 Result<> check_show(const ShowOptions& show, std::size_t most_avatars = 1,
                     std::size_t types = show_types.size() - 1) {
@@ -44,9 +69,9 @@ Result<> check_show(const ShowOptions& show, std::size_t most_avatars = 1,
   if (show.partners.size() >= most_avatars)
     return fail(std::format("--avatar is given {} times.", show.partners.size() + 1),
                 std::format("This command takes up to {}.", most_avatars));
-  const bool live = types == show_types.size() - 2;
+  const bool live = types == show_types.size() - 3;
   if (auto typed = check_extensions(show.outputs, std::span(show_types).first(types));
-      !typed && !(live && show.outputs.empty()))
+      !typed && !((live || show.viewer) && show.outputs.empty()))
     return typed;
   if (!within(show.fps, min_fps, max_fps))
     return fail(std::format("--fps {} is out of range.", show.fps),
@@ -71,6 +96,8 @@ Result<> check_show(const ShowOptions& show, std::size_t most_avatars = 1,
   if (!within(show.wind_m_s, -max_wind_m_s, max_wind_m_s))
     return fail(std::format("--wind {} is out of range.", show.wind_m_s),
                 std::format("It may be from -{0} to {0} metres a second.", max_wind_m_s));
+  if (auto usable = check_orbit(show.orbit).and_then([&] { return check_sharding(show); }); !usable)
+    return usable;
   const bool video = writes(show, ".mp4") || writes(show, ".webm") || writes(show, ".mov");
   return show.size ? check_size(*show.size, video) : Result<>();
 }
@@ -81,6 +108,11 @@ Result<> check(const CaptureJob& job) {
   if (!within(job.tracker.person, 0, limits::max_people))
     return fail(std::format("--person {} is out of range.", job.tracker.person),
                 std::format("It counts from 1 at the left, up to {}.", limits::max_people));
+  if (const auto& follow = job.follow;
+      follow && !(within(follow->at.x, 0, 1) && within(follow->at.y, 0, 1) &&
+                  within(follow->time_s, 0, limits::max_song_s)))
+    return fail("--follow is out of range.",
+                "X and Y run from 0 at the picture's top left to 1, and the time is in seconds.");
   return check_show(job.show);
 }
 
@@ -99,7 +131,7 @@ Result<> check(const StoryJob& job) {
 
 Result<> check(const ScriptJob& job) {
   static constexpr auto types =
-      std::to_array<std::string_view>({".mp4", ".webm", ".mov", ".gif", ".png"});
+      std::to_array<std::string_view>({".mp4", ".webm", ".mov", ".gif", ".png", ".md5"});
   return check_extensions(job.show.outputs, types).and_then([&] { return check_show(job.show); });
 }
 
@@ -126,7 +158,7 @@ Result<> check(const LiveJob& job) {
   return parse_endpoints(job).and_then([&](const Endpoints& ends) {
     ShowOptions show = job.show;
     show.outputs = ends.recordings;
-    return check_show(show, 1, show_types.size() - 2);
+    return check_show(show, 1, show_types.size() - 3);
   });
 }
 

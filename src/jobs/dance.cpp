@@ -5,6 +5,7 @@
 #include "baolero/dance/sync.hpp"
 
 #include "baolero/dialogue/soundtrack.hpp"
+#include "baolero/jobs/cache.hpp"
 #include "baolero/music/tune.hpp"
 #include "dance_crowd.hpp"
 #include "staging.hpp"
@@ -18,7 +19,8 @@ constexpr float formation_depth_m = 0.35f;
 /// A dance is planned for all that is heard, so that --start and --end show a part of the same one.
 /// Of a song too long for that, only the part is danced, and `skipped_s` says where it begins.
 Result<Song> listen_for_dance(const DanceJob& job, double& skipped_s, const Monitor& monitor) {
-  auto song = listen(job.song, {job.models}, monitor);
+  auto song =
+      listen_once(job.show.cache, job.song, {.models = job.models, .until_s = job.hear_s}, monitor);
   if (!song) return song;
   if (song->beats.empty())
     monitor.warn(job.song.string() + " has no beat, so the dance is an idle.");
@@ -103,7 +105,9 @@ Result<> run(const DanceJob& job, const Monitor& monitor) {
 Result<> run(const DemoJob& job, const Monitor& monitor) {
   if (auto checked = check(job); !checked) return checked;
   return keep_sound(demo_tune_wav()).and_then([&](const SoundFile& tune) {
-    return dance_to({.song = *tune, .models = job.models, .show = job.show}, "the demo", monitor);
+    DanceJob dance{.song = *tune, .models = job.models, .show = job.show};
+    dance.show.cache.clear();  // The tune's file is new each time.
+    return dance_to(dance, "the demo", monitor);
   });
 }
 

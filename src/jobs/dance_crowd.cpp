@@ -126,12 +126,19 @@ Result<> film_crowd(Show& show, Crowd& crowd, std::span<const Camera> cameras,
   for (const auto& member : show.members)
     reel.credit += (reel.credit.empty() ? "" : "; ") + credit_line(*member);
   Workers workers;
-  std::size_t last = 0;
-  reel.start = [&](std::size_t lane, std::size_t t) {
+  std::optional<std::size_t> last;
+  const auto advance_to = [&](std::size_t t) {
     View view = view_of(cameras[t], film.avatar_size);
-    view.cut = glm::distance(view.eye, cameras[last].eye) > 1;
-    crowd.update((t - last) / reel.fps, view, workers);
+    view.cut = glm::distance(view.eye, cameras[last.value_or(0)].eye) > 1;
+    crowd.update((t - last.value_or(0)) / reel.fps, view, workers);
     last = t;
+  };
+  const bool stepwise = show.outputs.needs_all_frames();
+  reel.start = [&](std::size_t lane, std::size_t t) {
+    // A shard plays the frames before it too, so that its springs and levels are the whole film's.
+    for (std::size_t before = last ? *last + 1 : 0; stepwise && before < t; ++before)
+      advance_to(before);
+    advance_to(t);
     auto staged = renderers[lane].stage(crowd, cameras[t], film.studio_at(t / reel.fps));
     return std::async(std::launch::async,
                       [&renderer = renderers[lane], staged = std::move(staged)] {
@@ -148,7 +155,8 @@ Result<> check_crowd(const DanceJob& job) {
     return fail(std::format("--crowd {} is out of range.", job.crowd),
                 std::format("It may be from 1 to {}.", limits::max_crowd));
   for (const std::filesystem::path& output : job.show.outputs)
-    if (job.crowd > 0 && !video_kind(output) && extension_of(output) != ".png")
+    if (job.crowd > 0 && !video_kind(output) && extension_of(output) != ".png" &&
+        extension_of(output) != ".md5")
       return fail(output.string() + " cannot hold a crowd.",
                   "Give -o an .mp4, .webm, .mov, .gif or .png, or leave out --crowd.");
   return {};
@@ -171,9 +179,10 @@ Result<> present_crowd(Show& show, const DanceJob& job, const PartMaker& make_pa
   Crowd crowd({.by_size = true});
   const std::vector<Bounds> rooms = gather(crowd, show, job, *parts);
   const double fps = job.show.fps;
-  const auto cameras = plan_floor_camera(
+  auto cameras = plan_floor_camera(
       rooms, show.film.shots, std::max(1L, std::lround(parts->front().part->duration_s() * fps)),
       fps, show.film.avatar_size.aspect(), job.cuts && job.show.background.empty());
+  for (Camera& camera : cameras) camera = orbit_round(camera, job.show.orbit);
   return film_crowd(show, crowd, cameras, monitor).and_then([&] {
     return show.outputs.commit(monitor);
   });

@@ -2,74 +2,16 @@
 
 #include "baolero/core/channel.hpp"
 #include "baolero/core/compositing.hpp"
-#include "baolero/media/picture.hpp"
-#include "baolero/media/video_writer.hpp"
-#include "stills.hpp"
+#include "film_sinks.hpp"
+#include "shards.hpp"
 
 namespace baolero {
 namespace {
-
-std::vector<std::pair<const StagedFile*, VideoKind>> video_files(const Outputs& outputs) {
-  std::vector<std::pair<const StagedFile*, VideoKind>> files;
-  for (const auto& [extension, kind] : video_types)
-    for (const StagedFile* file : outputs.with_extension(extension)) files.emplace_back(file, kind);
-  return files;
-}
 
 struct Drawn {
   std::size_t frame;
   Image picture;
 };
-
-struct Sinks {
-  std::vector<VideoWriter> videos;
-  std::optional<Stills> stills;
-
-  bool wants(std::size_t frame) const {
-    return !videos.empty() || (stills && stills->wants(frame));
-  }
-
-  Result<> add(std::size_t frame, const Image& picture) {
-    for (VideoWriter& video : videos)
-      if (auto written = video.write(picture); !written) return written;
-    return stills && stills->wants(frame) ? stills->add(frame, picture) : Result<>();
-  }
-
-  Result<> finish(const Outputs& outputs) {
-    for (VideoWriter& video : videos)
-      if (auto finished = video.finish(); !finished) return finished;
-    if (!stills) return {};
-    const Image& image = stills->image();
-    return outputs.write(".png", [&] { return encode_png(image); });
-  }
-};
-
-std::optional<SoundReader> open_sound(const Film& film, const Monitor& monitor) {
-  if (film.sound.empty()) return std::nullopt;
-  auto sound = SoundReader::open(film.sound, film.sound_start_s);
-  if (sound) return std::move(*sound);
-  monitor.warn("the video will be silent: " + sound.error().message);
-  return std::nullopt;
-}
-
-VideoFormat credited_format(const Film& film, VideoKind kind, double fps,
-                            const std::string& credit) {
-  return {film.size, fps, kind, !film.studio.backdrop && !film.background, "Avatar: " + credit};
-}
-
-Result<Sinks> open_sinks(const Film& film, const Outputs& outputs, const Reel& reel,
-                         const Monitor& monitor) {
-  Sinks sinks;
-  for (const auto& [file, kind] : video_files(outputs)) {
-    auto video = VideoWriter::open(*file, credited_format(film, kind, reel.fps, reel.credit),
-                                   open_sound(film, monitor));
-    if (!video) return std::unexpected(video.error());
-    sinks.videos.push_back(std::move(*video));
-  }
-  if (!outputs.with_extension(".png").empty())
-    sinks.stills.emplace(film.sheet, reel.frames, film.size);
-  return sinks;
-}
 
 Result<std::vector<Renderer>> make_renderers(const std::shared_ptr<const Avatar>& avatar, Size size,
                                              Skinning skinning, int count) {
@@ -102,13 +44,11 @@ Result<> draw_all(const Reel& reel, const std::vector<std::size_t>& frames, Chan
   return {};
 }
 
-Result<> encode_all(Film& film, double fps, Sinks& sinks, Channel<Drawn>& drawn) {
+Result<> encode_all(Film& film, double fps, FilmSinks& sinks, Channel<Drawn>& drawn) {
   const Closer closer(drawn);
   while (auto next = drawn.pop()) {
-    Result<Image> picture = film.over_background(std::move(next->picture), next->frame / fps);
-    if (film.comparison && picture) picture = film.comparison->beside(*picture, next->frame / fps);
+    const Result<Image> picture = film.finish(std::move(next->picture), next->frame / fps);
     if (!picture) return std::unexpected(picture.error());
-    if (film.overlay) film.overlay(*picture, next->frame / fps);
     if (auto added = sinks.add(next->frame, *picture); !added) return added;
   }
   return {};
@@ -116,8 +56,8 @@ Result<> encode_all(Film& film, double fps, Sinks& sinks, Channel<Drawn>& drawn)
 
 }  // namespace
 
-VideoFormat Film::video_format(VideoKind kind, double fps, const Avatar& avatar) const {
-  return credited_format(*this, kind, fps, credit_line(avatar));
+VideoFormat Film::video_format(VideoKind kind, double fps, const std::string& credit) const {
+  return {size, fps, kind, !studio.backdrop && !background, "Avatar: " + credit};
 }
 
 Result<Image> Film::over_background(Image picture, double time_s) {
@@ -128,13 +68,26 @@ Result<Image> Film::over_background(Image picture, double time_s) {
   });
 }
 
-bool needs_sound(const Outputs& outputs) {
-  return std::ranges::any_of(video_files(outputs),
-                             [](const auto& file) { return file.second != VideoKind::gif; });
+Result<Image> Film::finish(Image drawn, double time_s) {
+  Result<Image> picture = over_background(std::move(drawn), time_s);
+  if (comparison && picture) picture = comparison->beside(*picture, time_s);
+  if (overlay && picture) overlay(*picture, time_s);
+  return picture;
+}
+
+void Film::note_feet(const Performance& lead) {
+  for (const PerformanceFrame& frame : lead.frames) planted.push_back(frame.planted);
+}
+
+bool needs_sound(const Film& film, const Outputs& outputs) {
+  const auto holds_sound = [](const auto& file) { return file.second != VideoKind::gif; };
+  return film.viewer || (film.sharding.step != Sharding::Step::draw &&
+                         std::ranges::any_of(outputs.videos(), holds_sound));
 }
 
 int count_lanes(const Film& film, const Outputs& outputs) {
-  if (video_files(outputs).empty()) return outputs.with_extension(".png").empty() ? 0 : 1;
+  if (!outputs.needs_all_frames())
+    return film.viewer || !outputs.with_extension(".png").empty() ? 1 : 0;
   // Part of each frame is drawn by one thread alone, so a second frame fills the idle cores.
   return film.avatar_size.width * film.avatar_size.height > 1920 * 1080 ? 1 : 2;
 }
@@ -146,8 +99,16 @@ void start_renderers(Film& film, const Outputs& outputs,
         std::async(std::launch::async, make_renderers, avatar, film.avatar_size, skinning, lanes);
 }
 
-Result<> shoot(Film& film, const Outputs& outputs, const Reel& reel, const Monitor& monitor) {
-  auto sinks = open_sinks(film, outputs, reel, monitor);
+Result<> shoot(Film& film, Outputs& outputs, const Reel& reel, const Monitor& monitor) {
+  if (film.sharding.step == Sharding::Step::lead) {
+    const Result<bool> split = lead_shards(film.sharding, outputs, reel.frames, reel.fps);
+    if (!split) return std::unexpected(split.error());
+    if (*split) {
+      outputs.drop();
+      return {};
+    }
+  }
+  auto sinks = FilmSinks::open(film, outputs, reel, monitor);
   if (!sinks) return std::unexpected(sinks.error());
   std::vector<std::size_t> frames;
   for (std::size_t t = 0; t < reel.frames; ++t)
@@ -162,18 +123,27 @@ Result<> shoot(Film& film, const Outputs& outputs, const Reel& reel, const Monit
   });
 }
 
-Result<> shoot(Film& film, const Outputs& outputs, const Avatar& avatar, const Take& take,
+Result<> shoot(Film& film, Outputs& outputs, const Avatar& avatar, const Take& take,
                const Monitor& monitor) {
   if (!film.renderers.valid()) return {};
-  auto renderers = film.renderers.get();
-  if (!renderers) return std::unexpected(renderers.error());
   const auto cameras = film.cameras.empty()
                            ? plan_camera(avatar, take, film.avatar_size.aspect(), film.shots)
                            : film.cameras;
+  auto renderers = film.renderers.get();
+  if (!renderers) return std::unexpected(renderers.error());
+  const auto draw = [&](std::size_t lane, std::size_t t, const Orbit& orbit) {
+    return (*renderers)[lane].draw(take.frames[t], orbit_round(cameras[t], orbit),
+                                   film.studio_at(t / take.fps));
+  };
+  if (film.viewer)
+    return film.viewer({take.fps, take.frames.size(), film.sound, film.sound_start_s, film.planted,
+                        film.track, [&](std::size_t t, const Orbit& orbit) {
+                          return draw(0, t, orbit).and_then([&](Image&& drawn) {
+                            return film.finish(std::move(drawn), t / take.fps);
+                          });
+                        }});
   const auto start = [&](std::size_t lane, std::size_t t) {
-    return std::async(std::launch::async, [&, lane, t] {
-      return (*renderers)[lane].draw(take.frames[t], cameras[t], film.studio_at(t / take.fps));
-    });
+    return std::async(std::launch::async, draw, lane, t, film.orbit);
   };
   return shoot(film, outputs,
                {take.fps, take.frames.size(), credit_line(avatar), renderers->size(), start},

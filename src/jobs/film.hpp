@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "baolero/jobs/jobs.hpp"
 #include "baolero/media/background.hpp"
 #include "baolero/render/renderer.hpp"
 #include "comparison.hpp"
@@ -22,15 +23,24 @@ struct Film {
   std::function<Studio(Studio, double time_s)> light;
   std::vector<Shot> shots{Shot{}};
   std::vector<Camera> cameras;  ///< One for each frame, in place of the shots.
+  Orbit orbit;
   /// Draws on each picture, if it is set.
   std::function<void(Image&, double time_s)> overlay;
   std::optional<Background> background;
+  Sharding sharding;
+  /// Gets the film in place of any output, if it is set. The next two are for it alone.
+  PreviewViewer viewer;
+  std::vector<PerSide<bool>> planted;
+  const LandmarkTrack* track = nullptr;
   /// Set by `start_renderers`.
   std::future<Result<std::vector<Renderer>>> renderers;
 
-  VideoFormat video_format(VideoKind kind, double fps, const Avatar& avatar) const;
+  VideoFormat video_format(VideoKind kind, double fps, const std::string& credit) const;
   Studio studio_at(double time_s) const { return light ? light(studio, time_s) : studio; }
   Result<Image> over_background(Image picture, double time_s);
+  /// Adds the background, the comparison and the overlay to what a renderer drew.
+  Result<Image> finish(Image drawn, double time_s);
+  void note_feet(const Performance& lead);
 };
 
 /// Starts the renderers on another thread, if any output needs them, so that their shaders compile
@@ -38,8 +48,8 @@ struct Film {
 void start_renderers(Film& film, const Outputs& outputs,
                      const std::shared_ptr<const Avatar>& avatar, Skinning skinning);
 
-/// Whether any output is of a type that holds sound.
-bool needs_sound(const Outputs& outputs);
+/// Whether the film's sound will be heard.
+bool needs_sound(const Film& film, const Outputs& outputs);
 
 /// How many frames are worth drawing at once: none if no output has pictures.
 int count_lanes(const Film& film, const Outputs& outputs);
@@ -54,9 +64,10 @@ struct Reel {
   std::function<std::future<Result<Image>>(std::size_t lane, std::size_t frame)> start;
 };
 
-/// Draws the frames that the videos and PNG need, while another thread encodes them.
-Result<> shoot(Film& film, const Outputs& outputs, const Reel& reel, const Monitor& monitor);
-Result<> shoot(Film& film, const Outputs& outputs, const Avatar& avatar, const Take& take,
+/// Draws the frames that the outputs need, while another thread encodes them. The lead of a film
+/// that it splits drops the outputs.
+Result<> shoot(Film& film, Outputs& outputs, const Reel& reel, const Monitor& monitor);
+Result<> shoot(Film& film, Outputs& outputs, const Avatar& avatar, const Take& take,
                const Monitor& monitor);
 
 }  // namespace baolero

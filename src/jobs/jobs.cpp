@@ -8,6 +8,7 @@
 #include "baolero/dance/sync.hpp"
 #include "baolero/formats/gltf.hpp"
 #include "baolero/formats/motion.hpp"
+#include "baolero/jobs/cache.hpp"
 #include "show.hpp"
 #include "wardrobe.hpp"
 
@@ -16,11 +17,9 @@ namespace {
 
 Film plan_film(const CaptureJob& job, const VideoInfo& source) {
   const Size plain = source.size.aspect() < 1 ? portrait : landscape;
-  Film film{
-      .size = job.show.size.value_or(job.compare ? Comparison::default_size(source.size) : plain),
-      .sheet = job.show.sheet,
-      .sound = source.has_sound ? source.path : "",
-      .sound_start_s = job.show.start_s};
+  Film film = plain_film(job.show, source.has_sound ? source.path : "");
+  film.size = film.avatar_size =
+      job.show.size.value_or(job.compare ? Comparison::default_size(source.size) : plain);
   if (job.compare) film.avatar_size = Comparison::avatar_size(source.size, film.size);
   return film;
 }
@@ -36,23 +35,24 @@ Result<> run(const CaptureJob& job, const Monitor& monitor) {
 
   std::optional<Song> song;
   if (job.sync) {
-    auto heard = listen(job.video, {job.tracker.models}, monitor);
+    auto heard = listen_once(options.cache, job.video, {job.tracker.models}, monitor);
     if (!heard) return std::unexpected(heard.error());
     song = song_from(std::move(*heard), options.start_s);
     if (song->beats.empty())
       monitor.warn(job.video.string() + " has no beat to keep in sync with.");
   }
 
-  const auto track = track_video(
-      *video,
-      {for_avatar(job.tracker, *show->group), options.start_s, options.end_s, motion_fps(options)},
-      monitor);
+  const auto track = track_once(options.cache, *video,
+                                {for_avatar(job.tracker, *show->group), options.start_s,
+                                 options.end_s, motion_fps(options), job.follow},
+                                monitor);
   if (!track) return std::unexpected(track.error());
   if (job.compare) {
     video = VideoReader::open(job.video, options.start_s);
     if (!video) return std::unexpected(video.error());
     show->film.comparison.emplace(std::move(*video), *track, show->film.size);
   }
+  show->film.track = &*track;
   Capture capture = solve_motion(*track, motion_fps(options));
   if (capture.close_up && !options.framing) show->film.shots[0].framing = Framing::upper;
   if (song) {

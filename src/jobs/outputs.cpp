@@ -23,13 +23,6 @@ std::optional<VideoKind> video_kind(const fs::path& path) {
   return std::nullopt;
 }
 
-Result<> save_file(const fs::path& path, const Result<std::string>& bytes) {
-  if (!bytes) return std::unexpected(bytes.error());
-  return StagedFile::create(path).and_then([&](StagedFile&& file) {
-    return file.write(*bytes).and_then([&] { return file.commit(); });
-  });
-}
-
 Result<> check_extensions(std::span<const fs::path> paths,
                           std::span<const std::string_view> allowed) {
   std::string hint = "Give -o a name that ends in one of:";
@@ -60,6 +53,13 @@ std::vector<const StagedFile*> Outputs::with_extension(std::string_view extensio
   std::vector<const StagedFile*> found;
   for (const StagedFile& file : files_)
     if (extension_of(file.name()) == extension) found.push_back(&file);
+  return found;
+}
+
+std::vector<std::pair<const StagedFile*, VideoKind>> Outputs::videos() const {
+  std::vector<std::pair<const StagedFile*, VideoKind>> found;
+  for (const StagedFile& file : files_)
+    if (const auto kind = video_kind(file.name())) found.emplace_back(&file, *kind);
   return found;
 }
 

@@ -5,6 +5,7 @@
 
 #include "baolero/core/monitor.hpp"
 #include "baolero/core/staged_file.hpp"
+#include "baolero/jobs/choices.hpp"
 #include "baolero/media/video_writer.hpp"
 
 namespace baolero {
@@ -18,12 +19,8 @@ inline constexpr auto video_types =
                                                            {".mov", VideoKind::mov},
                                                            {".gif", VideoKind::gif}});
 
-/// Each goes by the extension.
-bool is_motion_file(const std::filesystem::path& path);
+/// It goes by the extension.
 std::optional<VideoKind> video_kind(const std::filesystem::path& path);
-
-/// Writes a whole file aside and renames it.
-Result<> save_file(const std::filesystem::path& path, const Result<std::string>& bytes);
 
 /// Fails unless there are outputs and each has one of these extensions.
 Result<> check_extensions(std::span<const std::filesystem::path> paths,
@@ -38,6 +35,10 @@ class Outputs {
 
   std::vector<const StagedFile*> with_extension(std::string_view extension) const;
 
+  std::vector<std::pair<const StagedFile*, VideoKind>> videos() const;
+  /// Whether any is a video, or the sums of the frames.
+  bool needs_all_frames() const { return !videos().empty() || !with_extension(".md5").empty(); }
+
   /// Writes the bytes that `encode` returns to each file of this type, if there is one.
   template <class Encode>
   Result<> write(std::string_view extension, Encode encode) const {
@@ -51,6 +52,8 @@ class Outputs {
   }
 
   Result<> commit(const Monitor& monitor);
+  /// Leaves nothing to commit.
+  void drop() { files_.clear(); }
 
  private:
   std::vector<StagedFile> files_;

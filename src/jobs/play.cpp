@@ -4,6 +4,7 @@
 #include "baolero/core/limits.hpp"
 #include "baolero/dance/sync.hpp"
 #include "baolero/formats/motion.hpp"
+#include "baolero/jobs/cache.hpp"
 #include "baolero/media/sound_reader.hpp"
 #include "show.hpp"
 
@@ -36,7 +37,7 @@ Result<Performance> load_spliced(const PlayJob& job, const Monitor& monitor) {
 
 Result<Performance> keep_time(const Performance& motion, const PlayJob& job,
                               const Monitor& monitor) {
-  return listen(job.audio, {job.models}, monitor)
+  return listen_once(job.show.cache, job.audio, {job.models}, monitor)
       .and_then([&](const Song& song) -> Result<Performance> {
         auto fitted = fit_to_tempo(motion, song);
         if (!fitted)

@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "baolero/core/file_watch.hpp"
 #include "baolero/core/limits.hpp"
 #include "baolero/formats/gltf.hpp"
 #include "baolero/formats/motion.hpp"
@@ -49,6 +50,7 @@ RecordingFile::~RecordingFile() {
 }
 
 void RecordingFile::finished() const {
+  if (begun_) note_file(FileUse::written, path_);
   if (std::error_code error; begun_ && !earlier_.empty()) std::filesystem::remove(earlier_, error);
 }
 

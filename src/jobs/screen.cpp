@@ -83,9 +83,9 @@ Screen::~Screen() {
 Result<> Screen::record(const std::filesystem::path& path, VideoKind kind, bool sound) {
   const Film& film = show_->film;
   return RecordingFile::claim(path).and_then([&](RecordingFile&& file) {
-    return VideoWriter::open_live(file.path(),
-                                  film.video_format(kind, show_->options.fps, *show_->group),
-                                  sound && kind != VideoKind::gif ? listening_rate : 0)
+    return VideoWriter::open_live(
+               file.path(), film.video_format(kind, show_->options.fps, credit_line(*show_->group)),
+               sound && kind != VideoKind::gif ? listening_rate : 0)
         .transform([&](VideoWriter&& writer) {
           videos_.emplace_back(std::move(file), std::move(writer));
         });

@@ -3,9 +3,11 @@
 #include "baolero/capture/solve.hpp"
 #include "baolero/cast/cast.hpp"
 #include "baolero/core/text.hpp"
+#include "baolero/jobs/cache.hpp"
 #include "baolero/media/sound_reader.hpp"
 #include "baolero/music/tune.hpp"
 #include "script_film.hpp"
+#include "shards.hpp"
 #include "show.hpp"
 #include "story.hpp"
 #include "wardrobe.hpp"
@@ -20,7 +22,8 @@ Result<Performance> capture_for_script(const ScriptJob& job, const std::filesyst
   if (!job.models.empty()) options.tracker.models = job.models;
   options.tracker.person = person;
   return VideoReader::open(path, start_s)
-      .and_then([&](VideoReader&& video) { return track_video(video, options, monitor); })
+      .and_then(
+          [&](VideoReader&& video) { return track_once(job.show.cache, video, options, monitor); })
       .transform([&](const LandmarkTrack& track) {
         return solve_motion(track, motion_fps(job.show)).performance;
       });
@@ -69,7 +72,7 @@ ScriptSources sources_for(const ScriptJob& job, float aspect, const Monitor& mon
 Result<> run(const ScriptJob& job, const Monitor& monitor) {
   const ShowOptions& show = job.show;
   // A name that cannot be written is told before the script is played.
-  if (auto checked = check(job).and_then([&] { return Outputs::stage(show.outputs); }); !checked)
+  if (auto checked = check(job).and_then([&] { return stage_outputs(show, {}); }); !checked)
     return std::unexpected(checked.error());
   const Size size = show.size.value_or(landscape);
   const ScriptOptions options{.arguments = job.arguments,
@@ -86,7 +89,7 @@ Result<> run(const ScriptJob& job, const Monitor& monitor) {
       play_script(job.script, options, sources_for(job, size.aspect(), monitor), monitor);
   if (!footage) return std::unexpected(footage.error());
   footage->inputs.insert(footage->inputs.end(), {job.script, show.background});
-  return Outputs::stage(show.outputs, footage->inputs).and_then([&](Outputs&& outputs) {
+  return stage_outputs(show, footage->inputs).and_then([&](Outputs&& outputs) {
     return film_footage(*footage, show, outputs, monitor).and_then([&] {
       return outputs.commit(monitor);
     });

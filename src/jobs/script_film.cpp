@@ -12,6 +12,7 @@ namespace {
 struct FrameOfAct {
   const ScriptAct* act;
   const FootageFrame* frame;
+  double background_since_s;
 };
 
 /// Draws whichever act a frame is of.
@@ -40,8 +41,7 @@ class Finisher {
   explicit Finisher(DialogueBox box) : box_(std::move(box)) {}
 
   Result<> finish(Image& picture, FrameOfAct shown, double time_s) {
-    if (auto backed = add_background(picture, shown.act->background, time_s); !backed)
-      return backed;
+    if (auto backed = add_background(picture, shown, time_s); !backed) return backed;
     if (const float fade = shown.frame->fade; fade > 0)
       for (Pixel& pixel : picture.pixels) {
         const auto dim = [&](std::uint8_t level) -> std::uint8_t {
@@ -54,16 +54,16 @@ class Finisher {
   }
 
  private:
-  Result<> add_background(Image& picture, const std::string& name, double time_s) {
+  Result<> add_background(Image& picture, FrameOfAct shown, double time_s) {
+    const std::string& name = shown.act->background;
     if (name.empty() || name == "none") return {};
     if (!background_ || name != name_) {
       auto opened = Background::open(name, picture.size);
       if (!opened) return std::unexpected(opened.error());
       background_ = std::move(*opened);
       name_ = name;
-      since_s_ = time_s;
     }
-    return background_->at(time_s - since_s_).transform([&](Image behind) {
+    return background_->at(time_s - shown.background_since_s).transform([&](Image behind) {
       lay_over(behind, picture);
       picture = std::move(behind);
     });
@@ -72,7 +72,6 @@ class Finisher {
   DialogueBox box_;
   std::string name_;
   std::optional<Background> background_;
-  double since_s_ = 0;
 };
 
 std::string credit_all(const Footage& footage) {
@@ -88,8 +87,9 @@ void warn_of_glyphs(const DialogueBox& box, std::span<const FrameOfAct> frames,
                     const Monitor& monitor) {
   std::string text;
   const SpokenLine* last = nullptr;
-  for (const auto& [act, frame] : frames)
-    if (const SpokenLine* line = frame->box.line.get(); line && line != std::exchange(last, line))
+  for (const FrameOfAct& shown : frames)
+    if (const SpokenLine* line = shown.frame->box.line.get();
+        line && line != std::exchange(last, line))
       text += line->line().speaker + line->line().text;
   if (const std::string lacking = box.missing(text); !lacking.empty())
     monitor.warn("the dialogue's fonts lack " + lacking + ".");
@@ -97,16 +97,19 @@ void warn_of_glyphs(const DialogueBox& box, std::span<const FrameOfAct> frames,
 
 }  // namespace
 
-Result<> film_footage(const Footage& footage, const ShowOptions& show, const Outputs& outputs,
+Result<> film_footage(const Footage& footage, const ShowOptions& show, Outputs& outputs,
                       const Monitor& monitor) {
   std::vector<FrameOfAct> frames;
-  for (const ScriptAct& act : footage.acts)
-    for (const FootageFrame& frame : act.frames) frames.emplace_back(&act, &frame);
-  Film film{.size = show.size.value_or(landscape), .sheet = show.sheet};
+  for (const ScriptAct& act : footage.acts) {
+    const bool same = !frames.empty() && frames.back().act->background == act.background;
+    const double since_s = same ? frames.back().background_since_s : frames.size() / show.fps;
+    for (const FootageFrame& frame : act.frames) frames.emplace_back(&act, &frame, since_s);
+  }
+  Film film{.size = show.size.value_or(landscape), .sheet = show.sheet, .sharding = show.sharding};
   film.studio.backdrop = !std::ranges::contains(footage.acts, "none", &ScriptAct::background);
 
   Result<SoundFile> sound;
-  if (!footage.sounds.empty() && needs_sound(outputs))
+  if (!footage.sounds.empty() && needs_sound(film, outputs))
     sound =
         mix_sounds(footage.sounds, show.start_s, show.start_s + frames.size() / show.fps, monitor);
   if (!sound) return std::unexpected(sound.error());

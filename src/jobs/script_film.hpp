@@ -7,7 +7,7 @@
 namespace baolero {
 
 /// Writes a script's videos, with their sound, and its pictures.
-Result<> film_footage(const Footage& footage, const ShowOptions& show, const Outputs& outputs,
+Result<> film_footage(const Footage& footage, const ShowOptions& show, Outputs& outputs,
                       const Monitor& monitor);
 
 }  // namespace baolero

@@ -10,6 +10,7 @@
 #include "baolero/formats/motion.hpp"
 #include "baolero/formats/moves.hpp"
 #include "baolero/stage/group.hpp"
+#include "shards.hpp"
 #include "wardrobe.hpp"
 
 namespace baolero {
@@ -63,7 +64,10 @@ Film plain_film(const ShowOptions& show, const std::filesystem::path& sound) {
   return {.size = show.size.value_or(landscape),
           .sheet = show.sheet,
           .sound = sound,
-          .sound_start_s = show.start_s};
+          .sound_start_s = show.start_s,
+          .orbit = show.orbit,
+          .sharding = show.sharding,
+          .viewer = show.viewer};
 }
 
 Result<Show> Show::cast(const ShowOptions& options, Film film,
@@ -108,7 +112,7 @@ Result<Show> Show::cast(const ShowOptions& options, Film film,
   inputs.insert(inputs.end(), names.begin(), names.end());
   for (const std::filesystem::path& outfit : options.outfits)
     inputs.push_back(split_wearer(outfit, names).second);
-  return Outputs::stage(options.outputs, inputs).transform([&](Outputs&& outputs) {
+  return stage_outputs(options, inputs).transform([&](Outputs&& outputs) {
     return Show{options, std::move(members), std::move(actors),
                 nullptr, std::move(outputs), std::move(film)};
   });
@@ -129,9 +133,11 @@ Result<> Show::present(std::vector<Performance> parts, const Monitor& monitor) {
   std::vector<Take> takes;
   for (Performance& part : parts) {
     if (options.mirror) part = mirror(std::move(part));
-    if (takes.empty())
+    if (takes.empty()) {
+      film.note_feet(part);
       if (auto written = outputs.write(".json", [&] { return encode_json(part); }); !written)
         return written;
+    }
     liven_face(part);
     if (!part.clean) breathe(part);
     takes.push_back(perform(actors[takes.size()], std::exchange(part, {}), options.fps));

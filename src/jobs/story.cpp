@@ -26,7 +26,7 @@ bool names_plan(const std::string& text) {
 }
 
 Result<Plan> plan_for(const StoryJob& job, std::span<const Action> added, const Monitor& monitor) {
-  if (names_plan(job.text))
+  if (!job.literal && names_plan(job.text))
     return load_plan(job.text).transform([&](Plan&& plan) {
       plan.seed = job.seed.value_or(plan.seed);
       return std::move(plan);
@@ -169,6 +169,7 @@ Result<> film_story(const StoryJob& job, const Plan& plan, std::span<const Actio
 
   if (auto mixed = voices.add_sound(film, show->outputs, *story); !mixed) return mixed;
   if (film.studio.backdrop) film.studio = story->studio;
+  film.note_feet(story->lead);
   film.cameras = std::move(story->cameras);
   show->group = std::make_shared<const Avatar>(make_group(story->members));
   start_renderers(film, show->outputs, show->group, options.skinning);

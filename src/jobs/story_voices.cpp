@@ -56,7 +56,7 @@ Result<std::vector<Utterance>> StoryVoices::record(const PlannedAction& action) 
 }
 
 Result<> StoryVoices::add_sound(Film& film, const Outputs& outputs, const Story& story) {
-  if (recordings_.empty() || !needs_sound(outputs)) return {};
+  if (recordings_.empty() || !needs_sound(film, outputs)) return {};
   std::vector<SoundCue> cues;
   for (const Utterance& caption : story.captions)
     std::ranges::move(recordings_[caption.recording]->sounds(caption.start_s),

@@ -98,6 +98,10 @@ std::vector<std::string> item_names() {
   return names;
 }
 
+Result<> check_outfit(const std::filesystem::path& name) {
+  return open_items(name).transform([](const auto&) {});
+}
+
 Result<std::vector<SharedItem>> open_items(const std::filesystem::path& name) {
   if (!name.has_extension() && !name.has_parent_path())
     return open_our_item(name.string()).transform([](const SharedItem& item) {

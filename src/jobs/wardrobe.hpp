@@ -4,10 +4,9 @@
 
 #include "baolero/avatar/outfit.hpp"
 #include "baolero/core/monitor.hpp"
+#include "baolero/jobs/choices.hpp"
 
 namespace baolero {
-
-std::vector<std::string> item_names();
 
 /// The items of one of ours by its name, of an outfit's file, or a skinned model as one item. A
 /// file reads others only from its own folder and those below.

@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "baolero/core/paths.hpp"
 #include "baolero/core/whole_file.hpp"
 
 namespace baolero::language {
@@ -11,8 +12,7 @@ Result<LineFile> LineFile::open(const std::filesystem::path& path) {
   LineFile file;
   if (check_plain_file(path)) file.stream_.open(path, std::ios::binary | std::ios::ate);
   if (!file.stream_.is_open())
-    return fail("the dictionary " + path.string() + " is missing.",
-                "`./run test` fetches the models; or give --models the folder that holds them.");
+    return fail("the dictionary " + path.string() + " is missing.", models_hint);
   file.size_ = file.stream_.tellg();
   return file;
 }
@@ -56,7 +56,8 @@ Result<Dictionaries> Dictionaries::open(const std::filesystem::path& folder) {
       std::pair{&all.nouns_.data, "wordnet_data.noun"},
   };
   for (const auto& [file, name] : files) {
-    auto opened = LineFile::open((folder.empty() ? BAOLERO_MODEL_DIR : folder) / name);
+    auto opened = LineFile::open(
+        (folder.empty() ? find_installed(installed_models, BAOLERO_MODEL_DIR) : folder) / name);
     if (!opened) return std::unexpected(opened.error());
     *file = std::move(*opened);
   }

@@ -1,13 +1,14 @@
-#include <httplib.h>
+
 
 #include <algorithm>
 #include <format>
 #include <functional>
-#include <limits>
+
 #include <utility>
 
 #include "baolero/core/detached.hpp"
 #include "baolero/core/text.hpp"
+#include "baolero/live/http.hpp"
 #include "baolero/live/picture_sink.hpp"
 #include "baolero/media/picture.hpp"
 #include "gallery.hpp"
@@ -28,27 +29,6 @@ constexpr const char* web_script =
 void refuse_request(Response& response, int status, const std::string& reason) {
   response.status = status;
   response.set_content(reason + "\n", "text/plain");
-}
-
-/// The name in a Host header, without its port or brackets.
-std::string requested_host(const Request& request) {
-  const std::string host = lower_case(request.get_header_value("Host"));
-  if (host.starts_with('[')) return host.substr(1, host.find(']') - 1);
-  return host.substr(0, host.find(':'));
-}
-
-/// Another site can reach loopback from the user's browser in two ways: by naming it, which shows
-/// in Origin, or by pointing its own name there, which shows in Host.
-bool comes_from_our_page(const Request& request, const std::string& own_host) {
-  if (request.has_header("Origin") && lower_case(request.get_header_value("Origin")) !=
-                                          "http://" + lower_case(request.get_header_value("Host")))
-    return false;
-  const std::string& local = request.local_addr;
-  if (!local.starts_with("127.") && !local.starts_with("::ffff:127.") && local != "::1")
-    return true;
-  return std::ranges::contains(
-      std::array<std::string, 5>{"localhost", "127.0.0.1", "::1", local, own_host},
-      requested_host(request));
 }
 
 /// "quit" is no key: a viewer may not end the stream.
@@ -132,26 +112,10 @@ struct Website {
 
   void set_rules() {
     // Styles may be inline, as OBS adds its own to the page.
-    server.set_default_headers(
-        {{"Cache-Control", "no-store"},
-         {"Content-Security-Policy", "default-src 'self'; style-src 'unsafe-inline'"},
-         {"Cross-Origin-Resource-Policy", "same-origin"},
-         {"X-Content-Type-Options", "nosniff"}});
-    // The library's default is SO_REUSEPORT, with which two programs would share the viewers.
-    server.set_socket_options([](socket_t socket) {
-      const int on = 1;
-      ::setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on));
-    });
-    server.set_tcp_nodelay(true);
+    set_server_rules(server, max_web_connections, "default-src 'self'; style-src 'unsafe-inline'");
     server.set_payload_max_length(max_web_key_bytes);
-    server.set_keep_alive_max_count(std::numeric_limits<int>::max());
-    server.set_keep_alive_timeout(2);
     server.set_read_timeout(1);
     server.set_write_timeout(1);
-    // Each connection has a thread, so that a slow one holds up no other.
-    server.new_task_queue = [] {
-      return new httplib::ThreadPool(max_web_connections, max_web_connections, max_web_connections);
-    };
   }
 };
 
@@ -206,11 +170,8 @@ Result<std::unique_ptr<PictureSink>> open_web(const Address& address, Size size)
   const auto site = std::make_shared<Website>();
   site->set_rules();
   site->add_routes(lower_case(address.host), size);
-  Address bound = address;
-  errno = 0;
-  if (address.port == 0) bound.port = site->server.bind_to_any_port(address.host);
-  if (address.port == 0 ? bound.port < 0 : !site->server.bind_to_port(address.host, address.port))
-    return web_listen_failure(address, errno);
+  const Address bound{address.host, bind_server(site->server, address.host, address.port)};
+  if (bound.port < 0) return web_listen_failure(address, errno);
   return std::make_unique<WebSink>(site, "http://" + bound.text() + "/");
 }
 

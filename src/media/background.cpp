@@ -36,6 +36,15 @@ Result<Background> Background::open(const std::string& name, Size size) {
 
 Result<Image> Background::at(double time_s) {
   if (!video_) return picture_;
+  if (time_s < std::exchange(asked_s_, time_s) && time_s - loop_start_s_ < video_->time_s()) {
+    if (time_s < loop_start_s_) loop_start_s_ = 0;
+    // A later time may lie beyond its end, which is found by reading up to it.
+    const double known_s = time_s - loop_start_s_;
+    auto earlier = VideoReader::open(video_->info().path, known_s < video_->time_s() ? known_s : 0,
+                                     VideoReader::Stills::accept);
+    if (!earlier) return std::unexpected(earlier.error());
+    video_ = std::move(*earlier);
+  }
   video_->skip_to(time_s - loop_start_s_);
   if (video_->time_s() > 0 && video_->until_s() <= time_s - loop_start_s_ + 1e-3) {
     const double length_s = video_->until_s();

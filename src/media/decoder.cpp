@@ -127,7 +127,7 @@ void Decoder::seek(double time_s) {
   if (indexed) av_seek_frame(format_.get(), stream_->index, target, AVSEEK_FLAG_BACKWARD);
 }
 
-void Decoder::feed() {
+AVPacket* Decoder::read_coded() {
   int code = 0;
   do {
     av_packet_unref(packet_.get());
@@ -136,7 +136,11 @@ void Decoder::feed() {
   drained_ = code < 0;
   if ((drained_ && code != AVERROR_EOF) || (packet_->flags & AV_PKT_FLAG_CORRUPT) != 0)
     met_damage_ = true;
-  if (avcodec_send_packet(codec_.get(), drained_ ? nullptr : packet_.get()) < 0) met_damage_ = true;
+  return drained_ ? nullptr : packet_.get();
+}
+
+void Decoder::feed() {
+  if (avcodec_send_packet(codec_.get(), read_coded()) < 0) met_damage_ = true;
 }
 
 Owned<AVFrame> Decoder::read() {

@@ -26,6 +26,9 @@ class Decoder {
   /// Moves to somewhere at or before a time. A file that cannot seek is read from where it is.
   void seek(double time_s);
 
+  /// In place of `start` and `read`: the next packet as it is stored, or null at the end.
+  AVPacket* read_coded();
+
   /// The next frame, or null at the end.
   Owned<AVFrame> read();
 

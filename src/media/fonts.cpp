@@ -9,6 +9,7 @@
 #include <numeric>
 #include <span>
 
+#include "baolero/core/paths.hpp"
 #include "wrap.hpp"
 
 namespace baolero {
@@ -115,11 +116,12 @@ Result<std::shared_ptr<const Fonts>> Fonts::load() {
   for (const auto& [font, name] : {std::pair{&fonts->text_, "NotoSansCJKsc-VF.ttf"},
                                    std::pair{&fonts->spare_, "DejaVuSans.ttf"},
                                    std::pair{&fonts->emoji_, "NotoColorEmoji.ttf"}}) {
-    const std::string path = BAOLERO_FONT_DIR "/" + std::string(name);
+    const std::string path = find_installed(std::filesystem::path("fonts") / name,
+                                            BAOLERO_FONT_DIR "/" + std::string(name));
     hb_face_t* face = hb_face_create_from_file_or_fail(path.c_str(), 0);
     if (!face)
       return fail("cannot read the font " + path + ".",
-                  "Remove the folders .pixi and build, so that ./run sets up again.");
+                  "Install Baolero again. In a checkout, remove the folders .pixi and build.");
     font->shaper.reset(hb_font_create(face), hb_font_destroy);
     hb_face_destroy(face);
     hb_font_set_scale(font->shaper.get(), units_per_em, units_per_em);

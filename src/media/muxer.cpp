@@ -30,7 +30,7 @@ int Muxer::add_track(Track& track, Owned<AVCodecContext> codec) const {
 }
 
 int Muxer::begin(const std::filesystem::path& path, const VideoFormat& format, bool sound,
-                 Pace pace) {
+                 Pace pace, const AVStream* coded) {
   silence_log();
   const bool live = pace == Pace::live;
   auto sound_codec = sound ? sound_encoder(format.kind) : nullptr;
@@ -39,6 +39,11 @@ int Muxer::begin(const std::filesystem::path& path, const VideoFormat& format, b
                                             container_name(format.kind), url.c_str());
   if (code >= 0)
     code = add_track(pictures_, live ? live_picture_encoder(format) : picture_encoder(format));
+  if (code >= 0 && coded) {
+    code = avcodec_parameters_copy(pictures_.stream->codecpar, coded->codecpar);
+    // A reader does not see VP9's alpha, which lies beside each packet.
+    pictures_.stream->codecpar->format = pictures_.codec->pix_fmt;
+  }
   if (code >= 0 && format.kind == VideoKind::gif) code = quantiser_.open(format.size);
   if (code >= 0 && sound_codec) code = add_track(sound_, std::move(sound_codec));
   if (code >= 0) code = avio_open(&format_->pb, url.c_str(), AVIO_FLAG_WRITE);
@@ -78,6 +83,18 @@ int Muxer::add_picture(const Image& picture, std::int64_t index) {
   frame->duration = 1;
   pictures_.written = index + 1;
   return encode(pictures_, frame.get());
+}
+
+int Muxer::add_coded(AVPacket& packet, AVRational time_base, std::int64_t first) {
+  av_packet_rescale_ts(&packet, time_base, pictures_.codec->time_base);
+  if (pictures_.written == 0) coded_delay_ = packet.pts - packet.dts;
+  packet.pts += first;
+  packet.dts = pictures_.written++ - coded_delay_;
+  packet.duration = 1;
+  packet.pos = -1;
+  packet.stream_index = pictures_.stream->index;
+  av_packet_rescale_ts(&packet, pictures_.codec->time_base, pictures_.stream->time_base);
+  return av_interleaved_write_frame(format_.get(), &packet);
 }
 
 int Muxer::add_sound(std::span<const float> left, std::span<const float> right) {

@@ -11,10 +11,14 @@ class Muxer {
  public:
   enum class Pace : std::uint8_t { offline, live };
 
-  int begin(const std::filesystem::path& path, const VideoFormat& format, bool sound, Pace pace);
+  /// With `coded`, the pictures come through `add_coded`, from streams such as that one.
+  int begin(const std::filesystem::path& path, const VideoFormat& format, bool sound, Pace pace,
+            const AVStream* coded = nullptr);
 
   /// `index` counts frames, and may skip some.
   int add_picture(const Image& picture, std::int64_t index);
+  /// Takes the next packet of a part that begins at frame `first`.
+  int add_coded(AVPacket& packet, AVRational time_base, std::int64_t first);
   /// The index after the last picture's.
   std::int64_t frames() const { return pictures_.written; }
 
@@ -44,6 +48,8 @@ class Muxer {
   Owned<AVFormatContext> format_;
   Track pictures_;
   Track sound_;
+  /// By how many frames the coded pictures are stored ahead of being shown.
+  std::int64_t coded_delay_ = 0;
   Owned<SwsContext> scaler_;
   Quantiser quantiser_;
   Owned<AVPacket> packet_{av_packet_alloc()};

@@ -75,6 +75,11 @@ struct VideoReader::State {
   }
 };
 
+bool can_decode(const std::string& codec) {
+  const AVCodecDescriptor* known = avcodec_descriptor_get_by_name(codec.c_str());
+  return known && avcodec_find_decoder(known->id);
+}
+
 Result<VideoReader> VideoReader::open(const std::filesystem::path& path, double start_s,
                                       Stills stills) {
   auto decoder = Decoder::open(path, AVMEDIA_TYPE_VIDEO);

@@ -4,11 +4,29 @@
 #include <array>
 #include <cerrno>
 
+#include "decoder.hpp"
 #include "live_timeline.hpp"
 
 namespace baolero {
 
 using namespace ffmpeg;
+
+namespace {
+
+std::unexpected<Error> bad_part(const std::filesystem::path& part) {
+  return fail(part.string() + " is damaged, cut short or of another film.",
+              "Draw that shard again.");
+}
+
+Result<Decoder> open_part(const std::filesystem::path& part) {
+  auto decoder = Decoder::open(part, AVMEDIA_TYPE_VIDEO);
+  if (decoder && decoder->stream()) return decoder;
+  return std::filesystem::exists(part)
+             ? bad_part(part)
+             : fail(part.string() + " does not exist.", "Draw that shard first.");
+}
+
+}  // namespace
 
 struct VideoWriter::State {
   const StagedFile* file = nullptr;
@@ -49,6 +67,17 @@ Result<VideoWriter> VideoWriter::open(const StagedFile& file, const VideoFormat&
   return state->to_result(code).transform([&] { return VideoWriter(std::move(state)); });
 }
 
+Result<VideoWriter> VideoWriter::open_joined(const StagedFile& file, const VideoFormat& format,
+                                             std::optional<SoundReader> sound,
+                                             const std::filesystem::path& first_part) {
+  const auto part = open_part(first_part);
+  if (!part) return std::unexpected(part.error());
+  auto state = std::make_unique<State>(&file, std::move(sound));
+  const int code = state->muxer.begin(file.draft(), format, state->sound.has_value(),
+                                      Muxer::Pace::offline, part->stream());
+  return state->to_result(code).transform([&] { return VideoWriter(std::move(state)); });
+}
+
 Result<VideoWriter> VideoWriter::open_live(const std::filesystem::path& path,
                                            const VideoFormat& format, int sound_rate) {
   // Committed while empty, it checks the path like any other output and leaves no draft behind.
@@ -70,6 +99,21 @@ Result<> VideoWriter::write(const Image& picture) {
   int code = state_->muxer.add_picture(picture, state_->muxer.frames());
   if (code >= 0) code = state_->add_sound(false);
   return state_->to_result(code);
+}
+
+Result<> VideoWriter::append(const std::filesystem::path& part, std::size_t frames) {
+  auto source = open_part(part);
+  if (!source) return std::unexpected(source.error());
+  Muxer& muxer = state_->muxer;
+  const std::int64_t first = muxer.frames();
+  while (AVPacket* packet = source->read_coded()) {
+    int code = muxer.add_coded(*packet, source->stream()->time_base, first);
+    if (code >= 0) code = state_->add_sound(false);
+    if (code < 0) return state_->to_result(code);
+  }
+  if (source->met_damage() || std::cmp_not_equal(muxer.frames() - first, frames))
+    return bad_part(part);
+  return {};
 }
 
 Result<> VideoWriter::write_at(const Image& picture, double time_s) {

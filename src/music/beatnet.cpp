@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "baolero/core/paths.hpp"
 #include "baolero/core/whole_file.hpp"
 
 namespace baolero::music {
@@ -69,15 +70,16 @@ BAOLERO_WIDE void step_cells(const float* __restrict gates, float* __restrict st
 }  // namespace
 
 Result<BeatNet> BeatNet::load(const std::filesystem::path& folder) {
-  const auto path = (folder.empty() ? BAOLERO_MODEL_DIR : folder) / "beatnet_1.pt";
-  const char* hint =
-      "`./run test` fetches the models; or give --models the folder that holds them.";
+  const auto path =
+      (folder.empty() ? find_installed(installed_models, BAOLERO_MODEL_DIR) : folder) /
+      "beatnet_1.pt";
+
   if (std::error_code error; !std::filesystem::is_regular_file(path, error))
-    return fail("the model " + path.string() + " is missing.", hint);
+    return fail("the model " + path.string() + " is missing.", models_hint);
   const auto file = read_whole_file(path, 2 * file_bytes);
-  if (!file) return fail(file.error().message, hint);
+  if (!file) return fail(file.error().message, models_hint);
   if (file->size() != file_bytes || checksum_of(*file) != file_checksum)
-    return fail(path.string() + " is damaged, or is not BeatNet's first model.", hint);
+    return fail(path.string() + " is damaged, or is not BeatNet's first model.", models_hint);
   return BeatNet(*file);
 }
 

@@ -61,7 +61,7 @@ Result<Song> hear_out(auto tracker, const SongSource& source, const Monitor& mon
           std::format("{} is over the limit of {} hours.", source.name, limits::max_song_s / 3600),
           "Cut it into parts.");
     if (!chunk.samples.empty()) tracker.hear(chunk);
-    monitor.progress("listening", chunk.end_s(), source.stated_duration_s);
+    monitor.progress("Listening", chunk.end_s(), source.stated_duration_s);
     if (chunk.last) return assemble_song(tracker.finish(), chunk.end_s());
   }
 }
@@ -80,7 +80,12 @@ Result<Song> listen(const std::filesystem::path& path, const ListenOptions& opti
                     const Monitor& monitor) {
   auto reader = MonoReader::open(path, listening_rate);
   if (!reader) return std::unexpected(reader.error());
-  const auto read = [&](std::span<float> room) { return reader->read(room); };
+  double left = options.until_s * listening_rate;
+  const auto read = [&](std::span<float> room) {
+    const std::size_t count = reader->read(room.first(std::min<double>(room.size(), left)));
+    left -= count;
+    return count;
+  };
   auto song = listen_to({path.string(), reader->stated_duration_s(), read}, options, monitor);
   if (song && song->duration_s == 0)
     return fail(path.string() + " has no sound that can be decoded.", "Copy or export it again.");

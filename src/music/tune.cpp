@@ -8,6 +8,7 @@
 #include <stdexcept>
 
 #include "baolero/core/limits.hpp"
+#include "baolero/media/wav.hpp"
 
 namespace baolero {
 namespace {
@@ -96,23 +97,8 @@ Result<Tune> parse_tune(std::string_view json, std::span<const std::string> form
 }
 
 std::string encode_wav(std::span<const float> samples, int sample_rate) {
-  std::string bytes;
-  const auto put = [&](std::uint64_t value, int size) {
-    for (int i = 0; i < size; ++i) bytes += static_cast<char>(value >> (8 * i));
-  };
-  bytes += "RIFF";
-  put(36 + 2 * samples.size(), 4);
-  bytes += "WAVEfmt ";
-  put(16, 4);
-  put(1, 2);  // Integer samples.
-  put(1, 2);  // Channels.
-  put(sample_rate, 4);
-  put(std::uint64_t{2} * sample_rate, 4);
-  put(2, 2);
-  put(16, 2);
-  bytes += "data";
-  put(2 * samples.size(), 4);
-  for (const float sample : samples) put(std::lround(32767 * std::clamp(sample, -1.f, 1.f)), 2);
+  std::string bytes = wav_head(samples.size(), 1, sample_rate);
+  for (const float sample : samples) add_wav_sample(bytes, sample);
   return bytes;
 }
 

@@ -5,6 +5,8 @@
 #include <optional>
 #include <stdexcept>
 
+#include "baolero/core/paths.hpp"
+
 namespace baolero::gpu {
 namespace {
 
@@ -36,7 +38,8 @@ int rank(const vk::raii::PhysicalDevice& adapter) {
 
 /// The entry point of the lavapipe that came with the build, or null. It is never unloaded.
 vk::PFN_GetInstanceProcAddrLUNARG own_lavapipe() {
-  void* library = dlopen(BAOLERO_LAVAPIPE, RTLD_NOW | RTLD_LOCAL);
+  void* library = dlopen(find_installed("lib/libvulkan_lvp.so", BAOLERO_LAVAPIPE).c_str(),
+                         RTLD_NOW | RTLD_LOCAL);
   return reinterpret_cast<vk::PFN_GetInstanceProcAddrLUNARG>(
       library ? dlsym(library, "vk_icdGetInstanceProcAddr") : nullptr);
 }

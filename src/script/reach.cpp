@@ -2,24 +2,11 @@
 
 #include <algorithm>
 
+#include "baolero/core/paths.hpp"
 #include "baolero/core/text.hpp"
 
 namespace baolero::scripting {
-namespace {
-
 namespace fs = std::filesystem;
-
-bool begins_with(const fs::path& path, const fs::path& start) {
-  const auto rest = std::ranges::mismatch(start, path).in1;
-  return rest == start.end() || rest->empty();
-}
-
-fs::path real_path(const fs::path& path) {
-  std::error_code error;
-  return fs::weakly_canonical(fs::absolute(path.empty() ? "." : path, error), error);
-}
-
-}  // namespace
 
 Reach::Reach(const fs::path& script, std::span<const std::string> arguments)
     : folder_(script.parent_path()), roots_{real_path(folder_), real_path(script)} {

@@ -85,6 +85,19 @@ std::vector<Camera> plan_shot(const Avatar& avatar, const Take& take, float aspe
 
 }  // namespace
 
+Camera orbit_round(const Camera& camera, const Orbit& orbit) {
+  if (orbit == Orbit()) return camera;
+  constexpr float lowest_m = 0.05f;
+  const Vec3 back = camera.eye - camera.target;
+  const float distance = glm::length(back) / orbit.zoom;
+  const float floor = std::asin(std::clamp((lowest_m - camera.target.y) / distance, -1.f, 0.f));
+  const float rise =
+      std::clamp(std::atan2(back.y, std::hypot(back.x, back.z)) + orbit.pitch, floor, 80 * degree);
+  const Quat turn = glm::angleAxis(std::atan2(back.x, back.z) + orbit.yaw, y_axis) *
+                    glm::angleAxis(-rise, x_axis);
+  return {camera.target + turn * z_axis * distance, camera.target, camera.fov_y};
+}
+
 Quat Camera::rotation() const {
   return glm::quatLookAtRH(direction_or(target - eye, -z_axis), y_axis);
 }

@@ -4,6 +4,8 @@
 #include <openvino/runtime/core.hpp>
 #include <stdexcept>
 
+#include "baolero/core/paths.hpp"
+
 namespace baolero {
 namespace {
 
@@ -33,10 +35,8 @@ struct Network::State {
 
 Result<Network> Network::load(const std::filesystem::path& file, std::size_t input_values,
                               std::initializer_list<std::size_t> outputs, int slots, int parallel) {
-  const char* hint =
-      "`./run test` fetches the models; or give --models the folder that holds them.";
   if (std::error_code error; !std::filesystem::is_regular_file(file, error))
-    return fail("the model " + file.string() + " is missing.", hint);
+    return fail("the model " + file.string() + " is missing.", models_hint);
   try {
     auto state = std::make_unique<State>();
     const auto model = keep_outputs(*state->core.read_model(file.string()), input_values, outputs);
@@ -47,7 +47,8 @@ Result<Network> Network::load(const std::filesystem::path& file, std::size_t inp
     for (int i = 0; i < slots; ++i) state->requests.push_back(state->model.create_infer_request());
     return Network(std::move(state));
   } catch (const std::exception&) {
-    return fail(file.string() + " is damaged, or is not the MediaPipe model of that name.", hint);
+    return fail(file.string() + " is damaged, or is not the MediaPipe model of that name.",
+                models_hint);
   }
 }
 

@@ -72,6 +72,17 @@ bool is_same_body(const Person& a, const Person& b) {
          0.35f * std::max(torso_px(a.marks), torso_px(b.marks));
 }
 
+float distance_from(const Person& person, Vec2 pixel) {
+  using enum Mark;
+  const Landmarks& marks = person.marks;
+  float least = glm::distance(
+      pixel, (middle_pixel(marks, left_shoulder) + middle_pixel(marks, left_hip)) / 2.f);
+  for (const Mark mark : {nose, left_shoulder, left_hip, left_knee, left_ankle})
+    for (const Mark side : {mark, mirror_mark(mark)})
+      least = std::min(least, glm::distance(pixel, marks[side].pixel));
+  return least;
+}
+
 float prominence(const Person& person, Size picture) {
   const float off_centre = std::abs(person.region.centre.x / picture.width - 0.5f);
   return person.region.side * (1 - std::min(off_centre, 0.8f));

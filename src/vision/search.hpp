@@ -16,6 +16,9 @@ std::vector<Person> confirm_people(Landmarker& landmarker, const Image& picture,
 
 bool is_same_body(const Person& a, const Person& b);
 
+/// Pixels to the nearest part of the head, trunk or legs. Arms reach over others, and are left out.
+float distance_from(const Person& person, Vec2 pixel);
+
 /// How much a person stands out, by size and by nearness to the middle.
 float prominence(const Person& person, Size picture);
 

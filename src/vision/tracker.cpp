@@ -5,6 +5,7 @@
 #include <deque>
 #include <future>
 
+#include "baolero/core/paths.hpp"
 #include "baolero/core/smoothing.hpp"
 #include "face_finder.hpp"
 #include "hand_finder.hpp"
@@ -130,6 +131,16 @@ struct PersonTracker::State {
     return *chosen;
   }
 
+  bool aim(const Image& picture, Vec2 pixel, double start_s) {
+    const std::vector<Person> people = search(picture, true);
+    const auto away = [&](const Person& person) { return distance_from(person, pixel); };
+    const auto nearest = std::ranges::min_element(people, {}, away);
+    if (nearest == people.end() || away(*nearest) > 0.3f * nearest->region.side) return false;
+    tracking.chosen = static_cast<int>(nearest - people.begin()) + 1;
+    target = {.region = nearest->region, .seen_s = start_s, .look = Look(picture, nearest->marks)};
+    return true;
+  }
+
   float likeness(const Frame& frame, const Person& person) const {
     return target.look.likeness(Look(frame.picture, person.marks));
   }
@@ -241,7 +252,9 @@ struct PersonTracker::State {
   }
 };
 
-std::filesystem::path default_model_folder() { return BAOLERO_MODEL_DIR; }
+std::filesystem::path default_model_folder() {
+  return find_installed(installed_models, BAOLERO_MODEL_DIR);
+}
 
 Result<PersonTracker> PersonTracker::create(const TrackerOptions& options) {
   auto loading = std::async(std::launch::async, Detector::load, options.models);
@@ -270,6 +283,12 @@ PersonTracker::PersonTracker(std::unique_ptr<State> state) : state_(std::move(st
 PersonTracker::PersonTracker(PersonTracker&&) noexcept = default;
 PersonTracker& PersonTracker::operator=(PersonTracker&&) noexcept = default;
 PersonTracker::~PersonTracker() = default;
+
+Result<bool> PersonTracker::aim(const Image& picture, Vec2 pixel, double start_s) try {
+  return state_->aim(picture, pixel, start_s);
+} catch (const std::exception& cause) {
+  return inference_failure(cause);
+}
 
 Result<> PersonTracker::add(Image picture, double time_s) try {
   state_->add({std::move(picture), time_s});

@@ -1,6 +1,6 @@
 #pragma once
 
-/// Bounds on input, set above real use. docs/capture.md lists them for users.
+/// Bounds on input, set above real use. docs/limits.md lists them for users.
 namespace baolero::limits {
 
 inline constexpr int max_video_side_px = 8192;
@@ -14,7 +14,7 @@ inline constexpr double max_wind_m_s = 50;
 inline constexpr int max_sheet_frames = 100;
 inline constexpr int max_people = 16;
 
-/// docs/avatars.md lists these.
+/// Avatars.
 inline constexpr int max_avatar_bytes = 512 << 20;
 inline constexpr int max_avatar_nodes = 16'384;
 inline constexpr int max_avatar_depth = 256;
@@ -35,7 +35,7 @@ inline constexpr int max_json_values = 4'000'000;
 inline constexpr int max_json_list = 65'536;
 inline constexpr int max_settings_bytes = 1 << 20;
 
-/// docs/figures.md and docs/live2d.md list these.
+/// 2D figures.
 inline constexpr int max_figure_layers = 2048;
 inline constexpr int max_figure_depth = 32;
 inline constexpr int max_figure_side_px = 16'384;
@@ -43,10 +43,10 @@ inline constexpr int max_figure_parameters = 2048;
 inline constexpr int max_figure_bindings = 16'384;
 inline constexpr int max_figure_motions = 512;
 
-/// docs/outfits.md lists these.
+/// Outfits.
 inline constexpr int max_outfit_items = 64;
 
-/// docs/scripts.md lists these.
+/// Scripts.
 inline constexpr int max_script_bytes = 4 << 20;
 inline constexpr int max_script_memory_bytes = 256 << 20;
 inline constexpr int max_script_steps = 500'000'000;
@@ -58,17 +58,17 @@ inline constexpr int max_script_own_s = 30;
 inline constexpr long max_script_kept_bytes = 4L << 30;
 inline constexpr double max_script_s = 3600;
 
-/// docs/dialogue.md lists these.
+/// Dialogue.
 inline constexpr int max_line_characters = 2000;
 inline constexpr int max_name_characters = 100;
 inline constexpr float max_voice_s = 600;
 inline constexpr unsigned max_engine_bytes = 64 << 20;
 inline constexpr unsigned max_sounding = 64;
 
-/// docs/crowds.md lists these.
+/// Crowds.
 inline constexpr int max_crowd = 10'000;
 
-/// docs/motion.md lists these.
+/// Motion files.
 inline constexpr int max_motion_bytes = 512 << 20;
 inline constexpr int max_motion_line_bytes = 1 << 20;
 inline constexpr double max_motion_s = 3600;
@@ -79,13 +79,13 @@ inline constexpr int max_motion_json_values = 128'000'000;
 inline constexpr float max_motion_travel = 100'000;  ///< In leg lengths.
 inline constexpr int max_graph_items = 1024;
 
-/// docs/dance.md lists these.
+/// Dances.
 inline constexpr int max_moves = 2000;
 inline constexpr int max_move_beats = 32;
 inline constexpr int max_move_keys = 256;
 inline constexpr int max_dancers = 10;
 
-/// docs/scenery.md lists these.
+/// Scenery.
 inline constexpr int max_scenery_parts = 20'000;  ///< With every copy counted.
 inline constexpr int max_scenery_depth = 16;
 inline constexpr int max_scenery_points = 64;
@@ -94,12 +94,12 @@ inline constexpr int max_scenery_colours = 64;
 inline constexpr int max_scenery_lamps = 64;
 inline constexpr float max_scenery_m = 500;
 
-/// docs/story.md lists these.
+/// Stories.
 inline constexpr int max_action_steps = 128;
 inline constexpr int max_reaches = 6;
 inline constexpr double max_story_s = 1200;
 
-/// docs/plan.md lists these.
+/// Plans.
 inline constexpr int max_plan_bytes = 1 << 20;
 inline constexpr int max_plan_depth = 8;
 inline constexpr int max_plan_actions = 64;
@@ -111,11 +111,31 @@ inline constexpr int max_plan_characters = 2000;  ///< Of all its words.
 inline constexpr int max_plan_value_bytes = 1024;
 inline constexpr int max_caption_characters = 400;
 
-/// docs/live.md lists these.
+/// Live shows.
 inline constexpr int max_live_ends = 16;
 inline constexpr double max_latency_ms = 1000;
 
-/// docs/music.md lists these.
+/// Batches.
+inline constexpr int max_batch_bytes = 64 << 20;
+inline constexpr int max_batch_line_bytes = 100 << 10;
+inline constexpr int max_batch_jobs = 100'000;
+inline constexpr int max_batch_at_once = 10'000;
+inline constexpr int max_batch_retries = 100;
+inline constexpr int max_shards = 10'000;
+
+/// The studio.
+inline constexpr int max_upload_mib = 4096;
+inline constexpr int max_order_bytes = 1 << 20;
+inline constexpr int max_order_list = 64;
+inline constexpr int max_waiting_exports = 100;
+inline constexpr int max_studio_connections = 32;
+
+/// The camera.
+inline constexpr float max_orbit_pitch_degrees = 60;
+inline constexpr float min_orbit_zoom = 0.5f;
+inline constexpr float max_orbit_zoom = 2.5f;
+
+/// Songs.
 inline constexpr double max_song_s = 6 * 3600;
 inline constexpr int max_song_channels = 64;
 inline constexpr int min_song_rate_hz = 1000;

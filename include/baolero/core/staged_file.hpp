@@ -14,6 +14,9 @@ class StagedFile {
   /// Fails at once if the destination cannot be written, before any work is spent on it.
   static Result<StagedFile> create(const std::filesystem::path& destination);
 
+  /// Whether it is named as drafts are.
+  static bool is_draft(const std::filesystem::path& path);
+
   StagedFile(StagedFile&& other) noexcept;
   StagedFile& operator=(StagedFile&&) = delete;
   ~StagedFile();
@@ -38,5 +41,8 @@ class StagedFile {
   std::filesystem::path target_;
   std::filesystem::path draft_;
 };
+
+/// Writes a whole file aside and renames it.
+Result<> save_file(const std::filesystem::path& path, const Result<std::string>& bytes);
 
 }  // namespace baolero

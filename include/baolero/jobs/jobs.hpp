@@ -9,6 +9,8 @@
 #include "baolero/core/image.hpp"
 #include "baolero/core/monitor.hpp"
 #include "baolero/dance/choreography.hpp"
+#include "baolero/jobs/preview.hpp"
+#include "baolero/jobs/shards.hpp"
 #include "baolero/music/listen.hpp"
 #include "baolero/render/renderer.hpp"
 #include "baolero/vision/tracker.hpp"
@@ -43,6 +45,11 @@ struct ShowOptions {
   BackendOptions backends;
   /// That speaks what is said: empty for none, "auto", or an engine's name or voice.
   std::string voice;
+  Orbit orbit;
+  std::filesystem::path cache;  ///< A folder for what cache.hpp keeps, if one is named.
+  Sharding sharding;
+  /// Is shown the film of a capture, dance, play or story, which then needs no output.
+  PreviewViewer viewer;
 };
 
 struct CaptureJob {
@@ -51,6 +58,7 @@ struct CaptureJob {
   bool compare = false;  ///< Puts the source and its landmarks beside the avatar.
   ShowOptions show;
   bool sync = false;  ///< Nudges the dance onto the beats of the video's sound, with accents.
+  std::optional<Pointing> follow;
 };
 
 struct DemoJob {
@@ -81,6 +89,8 @@ struct DanceJob {
   std::filesystem::path models;
   ShowOptions show;
   int crowd = 0;  ///< So many dancers fill the floor, as copies of the avatars.
+  /// No more of the song is heard, for a first look at a long one.
+  double hear_s = std::numeric_limits<double>::infinity();
 };
 
 struct StoryJob {
@@ -92,6 +102,7 @@ struct StoryJob {
   bool captions = true;
   std::filesystem::path models;
   ShowOptions show;
+  bool literal = false;  ///< The text is a message, whatever it ends in.
 };
 
 /// Each clip is stored whole or not at all. If one fails, those before it are kept.

@@ -10,7 +10,7 @@ class Background {
   /// `name` is a file, a colour's name, or a colour such as #00ff00.
   static Result<Background> open(const std::string& name, Size size);
 
-  /// It fills the size, and loses what sticks out. Times never go back.
+  /// It fills the size, and loses what sticks out. Going back in time is slow.
   Result<Image> at(double time_s);
 
  private:
@@ -20,6 +20,7 @@ class Background {
   std::optional<VideoReader> video_;
   double loop_start_s_ = 0;
   double shown_s_ = -1;
+  double asked_s_ = 0;
 };
 
 }  // namespace baolero

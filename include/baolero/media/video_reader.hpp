@@ -17,6 +17,9 @@ struct VideoInfo {
   bool has_sound = false;
 };
 
+/// By FFmpeg's name for the codec.
+bool can_decode(const std::string& codec);
+
 /// Steps through a video's frames. Times are in seconds from its first picture.
 class VideoReader {
  public:

@@ -27,6 +27,11 @@ class VideoWriter {
   /// The file must outlive the writer; the caller commits it.
   static Result<VideoWriter> open(const StagedFile& file, const VideoFormat& format,
                                   std::optional<SoundReader> sound);
+  /// For a video whose pictures are those of silent parts, which `open` wrote in this same format.
+  /// They are copied as they are, and the sound is encoded in one piece. It cannot be a GIF.
+  static Result<VideoWriter> open_joined(const StagedFile& file, const VideoFormat& format,
+                                         std::optional<SoundReader> sound,
+                                         const std::filesystem::path& first_part);
   /// Writes straight to the path, so that a recording that is killed can be read up to its last
   /// second. `sound_rate` is that of `write_sound`, or 0 for no sound.
   static Result<VideoWriter> open_live(const std::filesystem::path& path, const VideoFormat& format,
@@ -38,6 +43,9 @@ class VideoWriter {
 
   /// Adds a frame, and the sound that goes with it.
   Result<> write(const Image& picture);
+
+  /// In place of `write`, after `open_joined`. It fails unless the part has so many frames.
+  Result<> append(const std::filesystem::path& part, std::size_t frames);
 
   /// A live recording starts at the first time that either of these is given. A picture shows
   /// from the frame nearest its time until the next one, and is dropped if that frame is taken.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <limits>
 #include <span>
 
 #include "baolero/core/monitor.hpp"
@@ -15,6 +16,8 @@ inline constexpr int listening_rate = 24000;
 struct ListenOptions {
   std::filesystem::path models;  ///< Empty for the folder that set-up filled.
   bool live = false;             ///< Each beat is foretold from the sound before it.
+  /// Of a file, no more than this is heard.
+  double until_s = std::numeric_limits<double>::infinity();
 };
 
 /// Listens to a sound file or a video's sound, a piece at a time.

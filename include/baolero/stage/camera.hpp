@@ -21,6 +21,18 @@ struct Camera {
   Mat4 view_projection(float aspect, float nearest = 0.25f, float farthest = 4) const;
 };
 
+/// Takes a camera round its target.
+struct Orbit {
+  float yaw = 0;    ///< To the audience's right.
+  float pitch = 0;  ///< Upward.
+  float zoom = 1;   ///< Divides its distance.
+
+  bool operator==(const Orbit&) const = default;
+};
+
+/// It stays above the floor, and short of looking straight down.
+Camera orbit_round(const Camera& camera, const Orbit& orbit);
+
 /// `upper` is from the waist up, for a figure that has a waist.
 enum class Framing : std::uint8_t { whole, upper };
 

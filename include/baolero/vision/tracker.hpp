@@ -55,6 +55,10 @@ class PersonTracker {
   PersonTracker& operator=(PersonTracker&&) noexcept;
   ~PersonTracker();
 
+  /// Before any frame is added: follow the person at this pixel of any frame, who is then known by
+  /// their clothes and place. Frames will start at `start_s`. False if nobody is there.
+  Result<bool> aim(const Image& picture, Vec2 pixel, double start_s);
+
   /// Frames come in order, all of one size.
   Result<> add(Image picture, double time_s);
   /// In place of `add` and `finish`: the sighting in this frame, at once. Nothing is kept of it.

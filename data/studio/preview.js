@@ -1,0 +1,82 @@
+/** Asks for a preview whenever the choices change: first of its opening, which is ready soon, then of all of it. */
+import { get, post, Problem } from "./api.js";
+import { byId, fill, make } from "./dom.js";
+import { named, say } from "./language.js";
+import { player, showFilm } from "./player.js";
+import { showProblem, withoutFolders } from "./problems.js";
+import { filmOrder, state, watch } from "./state.js";
+
+/** The order that is shown or on its way. */
+let asked = "";
+let turn = 0;
+/** @type {{step?: string, share?: number} | null} */
+let work = null;
+/** @type {unknown} */
+let failure;
+
+function render() {
+  const share = work?.share ? ` ${Math.round(100 * work.share)}%` : "";
+  const doing = work ? (work.step ? named(work.step) + share : say("preparing")) : "";
+  byId("working").textContent = doing;
+  byId("preview").classList.toggle("busy", work !== null);
+  byId("preview").ariaBusy = String(work !== null);
+  byId("empty").hidden = player.film !== null;
+  byId("empty-note").textContent = doing || (failure ? "" : say("emptyPreview"));
+  fill(byId("warnings"), (player.film?.warnings ?? []).map((text) => make("li", { lang: "en" }, withoutFolders(text))));
+  showProblem(byId("preview-problem"), failure);
+}
+
+/**
+ * Returns nothing if a later order has taken over.
+ * @type {(order: object, own: number) => Promise<import("./player.js").Film | undefined>}
+ */
+async function prepare(order, own) {
+  const { start } = state;
+  const { id, opening } = await post("preview", order);
+  while (own === turn) {
+    const report = await get("preview/state", { id });
+    if (own !== turn) break;
+    if (report.state === "ready") return { ...report, id, opening, start };
+    if (report.state === "failed") throw new Problem(report);
+    if (report.state === "gone") throw new Problem({ error: "another tab has taken over the preview.", hint: "Close it, and reload this one." });
+    work = report;
+    render();
+  }
+}
+
+/** @param {boolean} fresh It is of another source or message. */
+async function refresh(fresh) {
+  const own = ++turn;
+  const order = { ...filmOrder(), duration: state.source?.duration };
+  [work, failure] = [{}, undefined];
+  if (fresh) showFilm(null);
+  render();
+  try {
+    for (const opening of fresh ? [true, false] : [false]) {
+      const film = await prepare({ ...order, opening }, own);
+      if (!film) return;
+      showFilm(film);
+      render();
+      if (!film.opening) break;
+    }
+  } catch (problem) {
+    if (own !== turn) return;
+    failure = problem;
+    showFilm(null);
+  }
+  work = null;
+  render();
+}
+
+export function mountPreview() {
+  let subject = "";
+  watch(/** @type {(keyof typeof state)[]} */ (Object.keys(state)), () => {
+    const order = JSON.stringify({ ...filmOrder(), resolution: 0 });
+    if (!state.command || state.view !== "film" || order === asked) return;
+    const earlier = subject;
+    subject = JSON.stringify([state.command, state.command === "story" ? state.message : state.source?.file]);
+    asked = order;
+    refresh(subject !== earlier);
+  });
+  watch(["language"], render);
+}

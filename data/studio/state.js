@@ -1,0 +1,126 @@
+/** All that the user has chosen. It is kept in the browser, so a reload loses none of it. */
+import { get, Problem, put } from "./api.js";
+
+/** @typedef {{file: string, kind: "video" | "song" | "motion", duration: number, sound?: boolean, aspect?: number}} Source */
+/** @typedef {"sources" | "avatars" | "backgrounds" | "outfits"} Shelf */
+/**
+ * @typedef {Record<Shelf | "cast" | "sets" | "props", string[]> & {folder: string, maxUploadMib: number,
+ *   actions: {name: string, forTwo: boolean}[]}} Catalogue
+ */
+
+export const noOrbit = [0, 0, 1];
+
+export const state = {
+  version: 1,
+  language: navigator.language.startsWith("zh") ? "zh" : "en",
+  view: "film",
+  /** Empty until there is a source or a message. */
+  command: "",
+  source: /** @type {Source | null} */ (null),
+  message: "",
+  /** Empty unless it has been edited. */
+  plan: "",
+  /** With none, the command chooses. */
+  avatars: /** @type {string[]} */ ([]),
+  group: false,
+  outfits: /** @type {string[]} */ ([]),
+  expressions: /** @type {string[]} */ ([]),
+  shape: "wide",
+  background: "",
+  start: 0,
+  end: /** @type {number | null} */ (null),
+  orbit: noOrbit,
+  follow: /** @type {number[] | null} */ (null),
+  mirror: false,
+  seed: 0,
+  voice: false,
+  noCaptions: false,
+  audio: "",
+  formats: ["mp4"],
+  resolution: 720,
+  fps: 30,
+  live: { camera: "0", microphone: "", rehearse: false, dance: false, record: false, port: 8080 },
+};
+
+/** @typedef {typeof state} State */
+
+export const catalogue = /** @type {Catalogue} */ ({});
+
+/** @type {{keys: string[], render: () => unknown}[]} */
+const watchers = [];
+
+/** @param {string[]} keys */
+function announce(keys) {
+  for (const watcher of watchers) if (watcher.keys.some((key) => keys.includes(key))) watcher.render();
+}
+
+/**
+ * Calls `render` now, and whenever one of these changes.
+ * @param {(keyof State | "catalogue")[]} keys
+ * @param {() => unknown} render
+ */
+export function watch(keys, render) {
+  watchers.push({ keys, render });
+  render();
+}
+
+/** @param {Partial<State>} patch */
+export function change(patch) {
+  Object.assign(state, patch);
+  try {
+    localStorage.setItem(catalogue.folder, JSON.stringify(state));
+  } catch {
+    // With storage turned off, the choices last until a reload.
+  }
+  announce(Object.keys(patch));
+}
+
+/** Takes up earlier choices, but for files that have gone since. */
+export async function restore() {
+  Object.assign(catalogue, await get("catalogue"));
+  try {
+    const saved = JSON.parse(localStorage.getItem(catalogue.folder) ?? "{}");
+    if (saved.version === state.version) Object.assign(state, saved);
+  } catch {
+    return;
+  }
+  const files = [catalogue.sources, catalogue.avatars, catalogue.backgrounds, catalogue.outfits].flat();
+  const present = (/** @type {string} */ name) => !name.includes("/") || files.includes(name);
+  state.avatars = state.avatars.filter(present);
+  state.outfits = state.outfits.filter(present);
+  if (!present(state.background)) state.background = "";
+  if (!present(state.audio)) state.audio = "";
+  if (state.source && !present(state.source.file))
+    Object.assign(state, { source: null, command: state.command === "story" ? "story" : "" });
+}
+
+/** @type {(shelf: Shelf, file: File, progress?: (share: number) => void) => Promise<any>} */
+export async function upload(shelf, file, progress = () => {}) {
+  if (file.size > catalogue.maxUploadMib * 2 ** 20)
+    throw new Problem({ error: `${file.name} is over the limit of ${catalogue.maxUploadMib} MiB.` });
+  const facts = await put(shelf, file, progress);
+  catalogue[shelf] = [...new Set([facts.file, ...catalogue[shelf]])];
+  announce(["catalogue"]);
+  return facts;
+}
+
+/** @type {(reference: string) => string} */
+export const fileName = (reference) => reference.slice(reference.lastIndexOf("/") + 1);
+
+/** How many avatars the present command takes. */
+export function castSize() {
+  if (state.view === "live" || !state.group) return 1;
+  return { dance: 10, story: 4 }[state.command] ?? 1;
+}
+
+/** What a film and a live show share. */
+export function lookOrder() {
+  const { outfits, expressions, shape, background, mirror, resolution, fps } = state;
+  return { avatars: state.avatars.slice(0, castSize()), outfits, expressions, shape, background, mirror, resolution, fps };
+}
+
+/** The film as the studio is asked for it, but for the camera, which a preview takes with each frame. */
+export function filmOrder() {
+  const { command, message, plan, start, end, follow, seed, voice, noCaptions, audio } = state;
+  return { ...lookOrder(), command, source: state.source?.file, message, plan, start, end, follow, seed, voice, noCaptions, audio };
+}
