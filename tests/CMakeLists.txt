@@ -29,6 +29,22 @@ add_dependencies(baolero_tests baolero)
 gtest_discover_tests(baolero_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
   PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 
+# Tests that are scripts. They share one set of files.
+add_executable(baolero_samples samples.cpp)
+target_link_libraries(baolero_samples PRIVATE baolero_support ZLIB::ZLIB)
+target_compile_options(baolero_samples PRIVATE -O0)
+set(samples ${CMAKE_CURRENT_BINARY_DIR}/samples)
+add_test(NAME Samples.AreWritten COMMAND baolero_samples ${samples})
+set_tests_properties(Samples.AreWritten PROPERTIES FIXTURES_SETUP samples)
+function(baolero_script_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED samples SKIP_RETURN_CODE 77 TIMEOUT 900
+    ENVIRONMENT "BAOLERO=$<TARGET_FILE:baolero>;SAMPLES=${samples};SCREENSHOTS=${PROJECT_BINARY_DIR}/screenshots")
+endfunction()
+baolero_script_test(Studio.EachFlowInChromium ${CMAKE_CURRENT_SOURCE_DIR}/studio/run flows.test.js)
+baolero_script_test(Studio.ItsServerKeepsToItsOwn ${CMAKE_CURRENT_SOURCE_DIR}/studio/run server.test.js)
+baolero_script_test(Docs.EveryCommandRuns python3 ${CMAKE_CURRENT_SOURCE_DIR}/docs_test.py)
+
 # Libraries that the tests load at run time.
 function(baolero_test_module name source)
   add_library(${name} MODULE modules/${source})

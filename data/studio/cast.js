@@ -71,8 +71,8 @@ function renderAvatars() {
   fill(byId("group"), [groups && checkbox("group", say("several"), state.group, (group) => change({ group }))]);
 }
 
-/** Visemes and gazes are the performance's own. */
-const driven = /^(aa|ih|ou|ee|oh|neutral|look(Up|Down|Left|Right))$/;
+/** Visemes, brows and gazes are the performance's own. */
+const driven = /^(aa|ih|ou|ee|oh|neutral|(look|brow)(Up|Down|Left|Right))$/;
 
 async function renderDress() {
   const names = chosen();

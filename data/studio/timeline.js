@@ -8,7 +8,7 @@ import { state, watch } from "./state.js";
 /** @typedef {{context: CanvasRenderingContext2D, width: number, from: number, to: number, x: (time: number) => number}} View */
 
 const detailSeconds = 10;
-const labelWidth = 64;
+const labelWidth = 72;
 const sectionColours = ["#f0a04b", "#5fb0d9", "#8bc47a", "#d98bc4", "#b09ce8", "#e0c84f"];
 /** As capture draws them: the left is orange. */
 const footColours = ["#ee8a2b", "#3f97dc"];

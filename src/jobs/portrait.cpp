@@ -14,12 +14,12 @@ Result<Image> draw_greeting(const std::shared_ptr<const Avatar>& avatar, Size si
   Performance wave = std::ranges::find(reactions, "wave", &Move::name)->motion;
   Take take = perform(avatar, wave, wave.fps);
   take.frames = {take.frames[avatar->four_legged ? 0 : take.frames.size() * 2 / 5]};
-  const Shot shot{.yaw = (avatar->four_legged ? 40 : 0) * degree};
-  const Camera camera = plan_camera(*avatar, take, size.aspect(), std::span(&shot, 1))[0];
+  const Camera camera = plan_camera(*avatar, take, size.aspect())[0];
+const Orbit orbit{.yaw = (avatar->four_legged ? 40.f : 0.f) * degree, .zoom = 1.2f};
   Studio bare;
   bare.backdrop = false;
   return Renderer::create(avatar, size).and_then([&](Renderer&& renderer) {
-    return renderer.draw(take.frames[0], orbit_round(camera, {.zoom = 1.25f}), bare);
+    return renderer.draw(take.frames[0], orbit_round(camera, orbit), bare);
   });
 }
 

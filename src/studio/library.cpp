@@ -100,7 +100,7 @@ Result<std::string> Library::portrait(const std::string& name) {
                     (md5(stamp_text(program_path()) + stamp_text(*avatar)) + ".portrait");
   const std::scoped_lock lock(portrait_mutex_);
   if (auto kept = read_whole_file(file, 16 << 20)) return kept;
-  return make_portrait(*avatar, {240, 300}).and_then([&](const Portrait& made) {
+  return make_portrait(*avatar, {240, 240}).and_then([&](const Portrait& made) {
     const nlohmann::json facts{{"credit", made.credit},
                                {"flat", made.flat},
                                {"expressions", made.expressions},

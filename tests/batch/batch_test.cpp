@@ -1,0 +1,189 @@
+#include <format>
+
+#include "baolero/core/limits.hpp"
+#include "batch_fixture.hpp"
+#include "support/motion_files.hpp"
+
+namespace baolero::test {
+namespace {
+
+using Batch = BatchFixture;
+
+Arguments long_film() {
+  return {"demo", "--avatar", "bun", "--size", "160x90", "--end", "6", "-o", "film.mp4"};
+}
+
+TEST_F(Batch, OneBadJobStopsNoOtherAndEachFailureHasItsCause) {
+  write_file(folder / "walk.bvh", foreign_bvh());
+  write_file(folder / "jobs.jsonl", R"({"args": ["make", "bun", "-o", "bun.vrm"]}
+{"args": ["dance", "missing.mp3", "-o", "a.vrma"]}
+{"args": ["play", "walk.bvh", "--colour"]}
+{"args": ["play",
+{"args": ["play", "a.vrma", "-o", "b.bvh"]}
+{"args": ["make", "pony", "-o", "./bun.vrm"]}
+{"args": ["batch", "jobs.jsonl"]}
+{"args": ["play", null]}
+{"args": ["play", "walk.bvh", "--avatar=bun.vrm", "-o", "$(x); 舞.bvh"]}
+{"args": ["inspect", "bun.vrm"]}
+)");
+  const Exit exit = batch();
+  EXPECT_EQ(exit.status, 1);
+  for (const char* cause :
+       {"line 2: missing.mp3", "line 3: The following argument was not expected: --colour",
+        "line 4: it is not JSON", "line 5: it needs the output of line 2",
+        "line 6: line 1 writes ./bun.vrm too", "line 7: a batch cannot hold",
+        "line 8: argument 2 is neither", "3 done, 0 skipped, 7 failed\n"})
+    EXPECT_THAT(exit.err, HasSubstr(cause));
+  EXPECT_THAT(exit.out, HasSubstr("VRM 1.0"));
+  EXPECT_THAT(folder.names(),
+              ElementsAre("$(x); 舞.bvh", "bun.vrm", "jobs.batch", "jobs.jsonl", "walk.bvh"));
+}
+
+TEST_F(Batch, ARerunMakesOnlyWhatHasChanged) {
+  write_file(folder / "walk.bvh", foreign_bvh());
+
+  // The plan names its avatar, so only the job itself can know that it is an input.
+  write_file(folder / "plan.xml", R"(<plan version="1"><cast><actor id="a" avatar="me.vrm"/></cast>
+    <actions><action name="nod" who="a"/></actions></plan>)");
+  ASSERT_EQ(baolero({"make", "bun", "-o", "me.vrm"}).status, 0);
+  std::vector<Arguments> jobs{{"play", "walk.bvh", "-o", "a.bvh"},
+                              {"play", "a.bvh", "-o", "b.vrma"},
+                              {"story", "plan.xml", "-o", "c.bvh"},
+                              {"inspect", "walk.bvh"},
+                              {"demo", "--end", "1", "-o", "d.bvh"}};
+  write_jobs(jobs);
+  const Exit first = batch();
+  EXPECT_THAT(first.err, HasSubstr("5 done, 0 skipped, 0 failed"));
+  const Exit second = batch();
+  EXPECT_EQ(second.status, 0);
+  EXPECT_THAT(second.err, HasSubstr("0 done, 5 skipped"));
+  EXPECT_EQ(second.out, first.out);
+
+  ASSERT_EQ(baolero({"make", "pony", "-o", "me.vrm"}).status, 0);
+  EXPECT_THAT(batch().err, HasSubstr("1 done, 4 skipped"));
+  write_file(folder / "a.bvh", "spoilt");
+  EXPECT_THAT(batch().err, HasSubstr("2 done, 3 skipped"));
+  std::filesystem::remove(folder / "b.vrma");
+  EXPECT_THAT(batch().err, HasSubstr("1 done, 4 skipped"));
+  jobs[1].emplace_back("--mirror");
+  std::swap(jobs[2], jobs[4]);
+  write_jobs(jobs);
+  EXPECT_THAT(batch().err, HasSubstr("1 done, 4 skipped"));
+  jobs[1].pop_back();
+  write_jobs(jobs);
+  EXPECT_THAT(batch().err, HasSubstr("1 done, 4 skipped"));
+  EXPECT_THAT(batch({"--force"}).err, HasSubstr("5 done, 0 skipped"));
+}
+
+TEST_F(Batch, ReadsAFileAsPeopleSaveIt) {
+  const std::string text =
+      "# mine\r\n\r\n  {\"name\": \"x\", \"args\": [\"baolero\", \"demo\", \"--end\", 0.5, \"-o\", "
+      "\"a.bvh\"]}\r\n"
+      "[\"demo\", \"--end\", \"0.5\", \"-o\", \"a.bvh\"] // the same";
+  write_file(folder / "jobs.jsonl", "\xef\xbb\xbf" + text);
+  EXPECT_THAT(batch().err, HasSubstr("1 done, 1 skipped, 0 failed"));
+  EXPECT_THAT(read_file(folder / "a.bvh"), HasSubstr("Frames: 15\n"));
+  std::string wide = "\xff\xfe";
+  for (const char letter : text) wide += {letter, '\0'};
+  write_file(folder / "jobs.jsonl", wide);
+  EXPECT_THAT(batch().err, HasSubstr("0 done, 2 skipped, 0 failed"));
+}
+
+TEST_F(Batch, RefusesAFileThatIsNoBatch) {
+  expect_refusal({"batch", "jobs.jsonl"}, 1, "jobs.jsonl");
+  std::string many;
+  for (int i = 0; i <= limits::max_batch_jobs; ++i) many += "[1]\n";
+  for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
+           {"# none\n", "holds no jobs"},
+           {"{\n\"args\": [\"demo\"]\n}", "line 1: it is not JSON"},
+           {"[\"\xd0\xbb\xd0\"]", "not UTF-8"},
+           {std::string(50'000, '[') + std::string(50'000, ']'), "neither text"},
+           {std::string(200'000, 'x'), "over the limit of 100 KiB"},
+           {many, "over the limit of 100000 jobs"}}) {
+    write_file(folder / "jobs.jsonl", text);
+    expect_refusal({"batch", "jobs.jsonl"}, 1, cause);
+  }
+  expect_refusal({"batch", "jobs.jsonl", "--shard-seconds", "0"}, 2, "out of range");
+  expect_refusal({"batch", "jobs.jsonl", "--sbatch=--time=5"}, 2, "Add --slurm");
+}
+
+TEST_F(Batch, AKilledJobIsTriedAgainOrElseReported) {
+  write_jobs({long_film()});
+  for (const bool retries : {false, true}) {
+    std::filesystem::remove_all(folder / "jobs.batch");
+    const Process running(
+        folder.path(), {BAOLERO_PROGRAM, "batch", "jobs.jsonl", "--retries", retries ? "1" : "0"});
+    kill(await_worker("lead"), SIGKILL);
+    const Exit exit = running.wait();
+    EXPECT_EQ(exit.status, retries ? 0 : 1);
+    EXPECT_THAT(exit.err, HasSubstr("line 1: it was killed by signal 9."));
+    EXPECT_EQ(std::filesystem::exists(folder / "film.mp4"), retries);
+    EXPECT_EQ(count_drafts(), 0);
+  }
+}
+
+TEST_F(Batch, GoesOnFromTheShardAtWhichItWasStopped) {
+  write_jobs({long_film()});
+  const Arguments command{
+      BAOLERO_PROGRAM, "batch", "jobs.jsonl", "--shard-seconds", "2", "-j", "1"};
+  const Process running(folder.path(), command);
+  await_worker("1");
+  EXPECT_THAT(batch().err, HasSubstr("another batch is using"));
+  await_worker("3");
+  running.signal(SIGINT);
+  EXPECT_THAT(running.wait().err, HasSubstr("interrupted, with 1 left"));
+  EXPECT_EQ(count_drafts(), 0);
+
+  // The first shard is kept for as long as it is there to look at.
+  std::filesystem::path piece;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder / "jobs.batch"))
+    if (entry.path().filename() == "1.mp4") piece = entry;
+  const auto drawn = std::filesystem::last_write_time(piece);
+  const Process again(folder.path(), command);
+  await_worker("join");
+  EXPECT_EQ(std::filesystem::last_write_time(piece), drawn);
+  EXPECT_THAT(again.wait().err, HasSubstr("1 done"));
+  EXPECT_THAT(folder.ffprobe("film.mp4"), HasSubstr("nb_frames=180\n"));
+  EXPECT_FALSE(std::filesystem::exists(piece));
+}
+
+TEST_F(Batch, SaysWhenThereIsNoSlurm) {
+  write_jobs({{"make", "bun"}});
+  const Exit exit =
+      Process(folder.path(), {"PATH=/nowhere", BAOLERO_PROGRAM, "batch", "jobs.jsonl", "--slurm"})
+          .wait();
+  EXPECT_EQ(exit.status, 1);
+  EXPECT_THAT(exit.err, HasSubstr("is not on PATH"));
+}
+
+TEST_F(Batch, OnARealSlurmAKilledWorkerLosesNoFrame) {
+  const std::string cluster = SOURCE_DIR "/tests/batch/one-node-slurm";
+  if (Process(folder.path(), {"sh", "-c", "PATH=$PATH:/usr/sbin; command -v slurmd"})
+          .wait()
+          .status != 0)
+    GTEST_SKIP() << "Slurm is not installed.";
+  write_jobs(
+      {with(long_film(), {"-o", "it's $HOME.md5"}), {"dance", "missing.mp3"}, {"inspect", "bun"}});
+  const Process running(folder.path(), {cluster, BAOLERO_PROGRAM, "batch", "jobs.jsonl", "--slurm",
+                                        "--shard-seconds", "2", "--sbatch=--time=9"});
+  const int worker = await_worker("2");
+  EXPECT_THAT(read_file(std::format("/proc/{}/environ", worker)),
+              HasSubstr("SLURM_ARRAY_TASK_ID="));
+  kill(worker, SIGKILL);
+  const Exit exit = running.wait();
+  EXPECT_THAT(exit.err,
+              testing::ContainsRegex("line 1: shard 2: Slurm's job [0-9]+_[0-9]+ ended as FAILED"));
+  EXPECT_THAT(exit.err, HasSubstr("failed: line 2: missing.mp3"));
+  EXPECT_THAT(exit.err, HasSubstr("2 done, 0 skipped, 1 failed, with 1 tried again"));
+  EXPECT_THAT(exit.out, HasSubstr("built in"));
+  EXPECT_EQ(count_drafts(), 0);
+
+  Arguments whole = long_film();
+  whole.back() = "whole.md5";
+  ASSERT_EQ(baolero(whole).status, 0);
+  EXPECT_EQ(read_file(folder / "it's $HOME.md5"), read_file(folder / "whole.md5"));
+  EXPECT_THAT(folder.ffprobe("film.mp4"), HasSubstr("nb_frames=180\n"));
+}
+
+}  // namespace
+}  // namespace baolero::test
