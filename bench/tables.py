@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import time
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,13 @@ CAST = ("bun", "pony", "boy", "girl")
 def baolero(*arguments: str | Path) -> None:
     """Run the real command."""
     subprocess.run([BUILD / "baolero", *arguments], check=True, capture_output=True)
+
+
+def seconds_for(*arguments: str | Path) -> float:
+    """Time the real command."""
+    began = time.perf_counter()
+    baolero(*arguments)
+    return time.perf_counter() - began
 
 
 def json_from(*command: str | Path) -> Any:

@@ -25,7 +25,16 @@ list(TRANSFORM CMAKE_PREFIX_PATH APPEND /lib/python3*/site-packages/openvino/cma
 if(wheel_patterns)
   file(GLOB wheel_dirs ${wheel_patterns})
 endif()
-find_package(OpenVINO REQUIRED COMPONENTS Runtime HINTS ${wheel_dirs})
+set(BAOLERO_OPENVINO_HEADERS "" CACHE PATH "For an OpenVINO that is installed without its own")
+if(BAOLERO_OPENVINO_HEADERS)
+  file(GLOB openvino_libraries ${CMAKE_INSTALL_PREFIX}/lib/libopenvino.so*)
+  list(GET openvino_libraries 0 openvino_library)
+  add_library(openvino::runtime SHARED IMPORTED)
+  set_target_properties(openvino::runtime PROPERTIES IMPORTED_LOCATION ${openvino_library}
+    INTERFACE_INCLUDE_DIRECTORIES ${BAOLERO_OPENVINO_HEADERS})
+else()
+  find_package(OpenVINO REQUIRED COMPONENTS Runtime HINTS ${wheel_dirs})
+endif()
 
 # cpp-httplib's own CMake target would bring OpenSSL.
 find_path(HTTPLIB_INCLUDE_DIR httplib.h REQUIRED)

@@ -1,8 +1,7 @@
 # `cmake --install --component program` gives the program, with all that it opens as it runs but for
 # the libraries and fonts of its environment. It finds them from where it lies.
 set(program_part COMPONENT program EXCLUDE_FROM_ALL)
-set(BAOLERO_INSTALL_RPATH ON CACHE BOOL "The installed program looks for libraries where they are now")
-set_target_properties(baolero PROPERTIES INSTALL_RPATH_USE_LINK_PATH ${BAOLERO_INSTALL_RPATH})
+set_target_properties(baolero PROPERTIES INSTALL_RPATH $ORIGIN/../lib INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS baolero ${program_part})
 install(DIRECTORY ${BAOLERO_MODEL_DIR}/ DESTINATION share/baolero/models ${program_part}
   PATTERN ".lock" EXCLUDE)

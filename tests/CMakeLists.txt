@@ -41,8 +41,9 @@ function(baolero_script_test name)
   set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED samples SKIP_RETURN_CODE 77 TIMEOUT 900
     ENVIRONMENT "BAOLERO=$<TARGET_FILE:baolero>;SAMPLES=${samples};SCREENSHOTS=${PROJECT_BINARY_DIR}/screenshots")
 endfunction()
-baolero_script_test(Studio.EachFlowInChromium ${CMAKE_CURRENT_SOURCE_DIR}/studio/run flows.test.js)
-baolero_script_test(Studio.ItsServerKeepsToItsOwn ${CMAKE_CURRENT_SOURCE_DIR}/studio/run server.test.js)
+set(studio ${CMAKE_CURRENT_SOURCE_DIR}/studio)
+baolero_script_test(Studio.EachFlowInChromium ${studio}/run ${studio}/flows.test.js)
+baolero_script_test(Studio.ItsServerKeepsToItsOwn ${studio}/run ${studio}/server.test.js)
 baolero_script_test(Docs.EveryCommandRuns python3 ${CMAKE_CURRENT_SOURCE_DIR}/docs_test.py)
 
 # Libraries that the tests load at run time.

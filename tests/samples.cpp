@@ -25,7 +25,7 @@ int main(int argc, char** argv) try {
   made.ffmpeg(
       "-ss 0.9 -t 1 -i mute.mp4 -filter_complex split[a][b];[b]hflip,hue=h=120[c];[a][c]hstack "
       "pair.mp4");
-  made.ffmpeg("-f lavfi -i testsrc2=s=160x90:d=1 nobody.mp4");
+  made.ffmpeg("-f lavfi -i color=gray:s=160x90:d=1 nobody.mp4");
   made.ffmpeg("-f lavfi -i color=0x2040c0:s=160x90 -frames:v 1 sky.png");
 
   write_file(made / "walk.bvh", foreign_bvh());

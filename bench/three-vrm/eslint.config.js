@@ -4,6 +4,10 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
-  { files: ["*.js"], languageOptions: { globals: globals.node } },
-  { files: ["page/*.js", "web/*.js"], languageOptions: { globals: globals.browser } },
+  { ignores: ["**/.pixi/"] },
+  { files: ["bench/*.js", "bench/*/*.js", "tests/*/*.js"], languageOptions: { globals: globals.node } },
+  {
+    files: ["data/**/*.js", "bench/**/page/*.js", "bench/studio.js", "tests/studio/*.js"],
+    languageOptions: { globals: globals.browser },
+  },
 ];

@@ -52,13 +52,15 @@ async function refresh(fresh) {
   if (fresh) showFilm(null);
   render();
   try {
-    for (const opening of fresh ? [true, false] : [false]) {
-      const film = await prepare({ ...order, opening }, own);
-      if (!film) return;
+    // An opening may fail where the whole does not, as when the dancer comes in late.
+    let film = fresh ? await prepare({ ...order, opening: true }, own).catch(() => undefined) : undefined;
+    if (film?.opening) {
       showFilm(film);
       render();
-      if (!film.opening) break;
     }
+    if (own === turn && (!film || film.opening)) film = await prepare(order, own);
+    if (!film) return;
+    showFilm(film);
   } catch (problem) {
     if (own !== turn) return;
     failure = problem;

@@ -3,11 +3,33 @@
 #include <algorithm>
 
 #include "baolero/dance/live_dancer.hpp"
+#include "baolero/media/picture.hpp"
 #include "show.hpp"
 #include "wardrobe.hpp"
 
 namespace baolero {
 namespace {
+
+/// All that is not clear, in the middle of a picture of this size.
+Result<Image> fill_frame(const Image& drawn, Size size) {
+  glm::ivec2 low(drawn.size.width, drawn.size.height);
+  glm::ivec2 high(0);
+  for (int y = 0; y < drawn.size.height; ++y)
+    for (int x = 0; x < drawn.size.width; ++x)
+      if (drawn.at(x, y).a > 0) {
+        low = glm::min(low, {x, y});
+        high = glm::max(high, {x + 1, y + 1});
+      }
+  Image framed(size);
+  if (low.x >= high.x) return framed;
+  Image figure({high.x - low.x, high.y - low.y});
+  for (int y = low.y; y < high.y; ++y)
+    std::copy_n(&drawn.at(low.x, y), figure.size.width, &figure.at(0, y - low.y));
+  return resize(figure, fit_inside(figure.size, {size.width * 9 / 10, size.height * 9 / 10})).transform([&](const Image& fitted) {
+    paste(framed, fitted, (size.width - fitted.size.width) / 2, (size.height - fitted.size.height) / 2);
+    return std::move(framed);
+  });
+}
 
 Result<Image> draw_greeting(const std::shared_ptr<const Avatar>& avatar, Size size) {
   static const std::vector<Move> reactions = own_reactions();
@@ -15,12 +37,12 @@ Result<Image> draw_greeting(const std::shared_ptr<const Avatar>& avatar, Size si
   Take take = perform(avatar, wave, wave.fps);
   take.frames = {take.frames[avatar->four_legged ? 0 : take.frames.size() * 2 / 5]};
   const Camera camera = plan_camera(*avatar, take, size.aspect())[0];
-const Orbit orbit{.yaw = (avatar->four_legged ? 40.f : 0.f) * degree, .zoom = 1.2f};
+  const Orbit orbit{.yaw = (avatar->four_legged ? -70.f : 0.f) * degree, .zoom = 0.85f};
   Studio bare;
   bare.backdrop = false;
-  return Renderer::create(avatar, size).and_then([&](Renderer&& renderer) {
+  return Renderer::create(avatar, {2 * size.width, 2 * size.height}).and_then([&](Renderer&& renderer) {
     return renderer.draw(take.frames[0], orbit_round(camera, orbit), bare);
-  });
+  }).and_then([&](const Image& drawn) { return fill_frame(drawn, size); });
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ TEST_F(Batch, OneBadJobStopsNoOtherAndEachFailureHasItsCause) {
   const Exit exit = batch();
   EXPECT_EQ(exit.status, 1);
   for (const char* cause :
-       {"line 2: missing.mp3", "line 3: The following argument was not expected: --colour",
+       {"line 2: missing.mp3", "line 3: play: The following argument was not expected: --colour",
         "line 4: it is not JSON", "line 5: it needs the output of line 2",
         "line 6: line 1 writes ./bun.vrm too", "line 7: a batch cannot hold",
         "line 8: argument 2 is neither", "3 done, 0 skipped, 7 failed\n"})

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "baolero/core/filter.hpp"
 #include "baolero/dance/choreography.hpp"
 #include "baolero/formats/motion.hpp"
 #include "baolero/formats/moves.hpp"

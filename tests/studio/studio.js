@@ -22,6 +22,8 @@ export async function startStudio(folder, ...flags) {
   return { url, folder, stop: (signal = "SIGINT") => (child.kill(signal), exited) };
 }
 
+export const openChromium = () => chromium.launch({ executablePath: CHROMIUM, args: ["--disable-gpu"] });
+
 export function scratch(context) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "baolero-")));
   context.after(() => rmSync(folder, { recursive: true, force: true, maxRetries: 9 }));
@@ -94,7 +96,7 @@ export function pageTest(name, options, body) {
   test(name, async (context) => {
     const folder = mkdtempSync(join(realpathSync(tmpdir()), "baolero-"));
     const studio = await startStudio(folder);
-    const browser = await chromium.launch({ executablePath: CHROMIUM, args: ["--disable-gpu"] });
+    const browser = await openChromium();
     context.after(async () => {
       await browser.close();
       await studio.stop();
