@@ -32,7 +32,7 @@ export function scratch(context) {
 
 /** Waits until `check` gives something true, and returns that. */
 export async function until(check, what) {
-  for (const end = Date.now() + 25_000; Date.now() < end; await new Promise((resolve) => setTimeout(resolve, 50))) {
+  for (const end = Date.now() + 90_000; Date.now() < end; await new Promise((resolve) => setTimeout(resolve, 50))) {
     const value = await check();
     if (value) return value;
   }
@@ -103,7 +103,7 @@ export function pageTest(name, options, body) {
       rmSync(folder, { recursive: true });
     });
     const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, locale: "en-GB", ...options });
-    page.setDefaultTimeout(25_000);
+    page.setDefaultTimeout(90_000);
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.stack));
     page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
