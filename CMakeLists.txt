@@ -114,7 +114,9 @@ target_compile_definitions(baolero_render PRIVATE BAOLERO_LAVAPIPE="${BAOLERO_LA
 # The page changes more often than the code that serves it.
 set_source_files_properties(src/studio/page.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-baolero_vectorise(src/render/resolve.cpp src/render/textures.cpp src/vision/region.cpp)
+baolero_vectorise(src/render/resolve.cpp src/render/mipmaps.cpp src/render/raster_bins.cpp
+  src/render/raster_corners.cpp src/render/raster_floor.cpp src/render/raster_tiles.cpp
+  src/vision/region.cpp)
 # The same goes for the loops over every frame of sound.
 set(sound_loops bars beat_filter beatnet chunks dense listen spectrum tcn tcn_input)
 list(TRANSFORM sound_loops REPLACE ".+" "src/music/\\0.cpp")

@@ -3,13 +3,6 @@
 
 #include "paint_blocks.hpp"
 
-/// A copy for AVX2 is picked when the program starts.
-#ifdef __x86_64__
-#define BAOLERO_EIGHT_WIDE [[gnu::target_clones("arch=x86-64-v3", "default")]]
-#else
-#define BAOLERO_EIGHT_WIDE
-#endif
-
 namespace baolero::painting {
 namespace {
 

@@ -4,29 +4,10 @@
 
 #include "paint_list.hpp"
 
-// These are always inlined, so how a vector would be passed does not matter.
-#pragma GCC diagnostic ignored "-Wpsabi"
-#define BAOLERO_INLINE [[gnu::always_inline]] inline
-
 /// Sampling and blending, for eight pixels at a time.
 namespace baolero::painting {
 
-using Eight = Block::Eight;
-using EightInts = std::int32_t __attribute__((vector_size(32)));
-
-inline constexpr Eight lanes{0, 1, 2, 3, 4, 5, 6, 7};
-
-BAOLERO_INLINE Eight all(float value) {
-  const Eight first{value};
-  return __builtin_shufflevector(first, first, 0, 0, 0, 0, 0, 0, 0, 0);
-}
-BAOLERO_INLINE Eight least(const Eight& a, const Eight& b) { return a < b ? a : b; }
-BAOLERO_INLINE Eight most(const Eight& a, const Eight& b) { return a > b ? a : b; }
-BAOLERO_INLINE Eight between(const Eight& value, const Eight& low, const Eight& high) {
-  return least(most(value, low), high);
-}
-BAOLERO_INLINE Eight floats(const EightInts& v) { return __builtin_convertvector(v, Eight); }
-BAOLERO_INLINE EightInts ints(const Eight& v) { return __builtin_convertvector(v, EightInts); }
+using namespace wide;
 
 BAOLERO_INLINE Block operator*(const Block& block, const Eight& share) {
   return {block.r * share, block.g * share, block.b * share, block.a * share};

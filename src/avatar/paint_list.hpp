@@ -5,6 +5,7 @@
 #include <span>
 
 #include "baolero/avatar/drawing.hpp"
+#include "baolero/core/eight.hpp"
 #include "sheet.hpp"
 
 /// A frame is first written as a list of steps, which are then carried out for one band of the
@@ -96,8 +97,7 @@ class PaintList {
 
 /// Eight pixels from 0 to 1, with their alpha multiplied in.
 struct alignas(32) Block {
-  using Eight = float __attribute__((vector_size(32)));
-  Eight r, g, b, a;
+  wide::Eight r, g, b, a;
 };
 
 /// Working memory.

@@ -67,6 +67,18 @@ vk::raii::PhysicalDevice best_adapter(const vk::raii::Instance& instance) {
 
 }  // namespace
 
+bool has_real_gpu() {
+  static const bool found = [] {
+    try {
+      const vk::raii::Context context(vkGetInstanceProcAddr);
+      return rank(best_adapter(make_instance(context, nullptr))) > software;
+    } catch (const std::runtime_error&) {
+      return false;  // The loader has no driver.
+    }
+  }();
+  return found;
+}
+
 void Device::choose_adapter() {
   const auto try_driver = [&](vk::PFN_GetInstanceProcAddrLUNARG driver) {
     try {
@@ -112,8 +124,6 @@ Device::Device() {
 }
 
 std::string Device::name() const { return adapter_.getProperties().deviceName; }
-
-bool Device::is_software() const { return rank(adapter_) == software; }
 
 Buffer Device::make_buffer(std::size_t bytes, vk::BufferUsageFlags usage, HostAccess access) const {
   VmaAllocationCreateInfo where{.usage = VMA_MEMORY_USAGE_AUTO};

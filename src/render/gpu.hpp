@@ -49,7 +49,6 @@ class Device {
 
   const vk::raii::Device& get() const { return device_; }
   std::string name() const;
-  bool is_software() const;
 
   Buffer make_buffer(std::size_t bytes, vk::BufferUsageFlags usage, HostAccess access) const;
   /// With mipmaps it is a texture, to be copied into.
@@ -81,5 +80,8 @@ class Device {
 
 /// Makes all that was written so far visible to all that follows.
 void barrier(const vk::raii::CommandBuffer& commands);
+
+/// Whether a `Device` would be more than software.
+bool has_real_gpu();
 
 }  // namespace baolero::gpu

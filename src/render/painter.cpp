@@ -64,35 +64,19 @@ Painter::Painter(const Device& device, const Pipelines& pipelines, const Avatar&
                                 .descriptorType = Type::eCombinedImageSampler,
                                 .pImageInfo = images.values.data()}},
         {});
-
-    Variant unmasked = surface;
-    unmasked.features &= ~bit(Feature::masked);
-    for (const auto& [range, variant] :
-         {std::pair(parts[i].solid, unmasked), {parts[i].partial, surface}}) {
-      if (range.index_count == 0) continue;
-      const int order = draw_order(material);
-      strokes_.push_back({order, i, range, pipeline_for(variant)});
-      // Solid outlines wait for every solid surface, which hides most of them before they are
-      // shaded.
-      constexpr int after_solids = 2;
-      if (material.shading == Shading::mtoon && material.outline_width > 0)
-        strokes_.push_back({std::max(order, after_solids), i, range,
-                            pipeline_for(outline_variant(avatar, i, variant)), true});
-    }
   }
-  std::ranges::stable_sort(strokes_, {}, &Stroke::order);
+  for (const Stroke& stroke : list_strokes(avatar, parts))
+    strokes_.push_back({stroke, pipeline_for(stroke.variant)});
 }
 
 void Painter::update(const TakeFrame& frame) const {
   for (int i = 0; i < std::ssize(paints_); ++i) {
-    const MaterialData data = pack_material(express(avatar_->mesh.primitives[i].material, i,
-                                                    avatar_->expressions, frame.expression_weights),
-                                            frame.time_s);
+    const MaterialData data = material_at(*avatar_, i, frame);
     paints_[i].data.write(std::span(&data, 1));
   }
 }
 
-void Painter::draw(const vk::raii::CommandBuffer& commands, const Stroke& stroke,
+void Painter::draw(const vk::raii::CommandBuffer& commands, const Ready& stroke,
                    const Copies& copies) const {
   if (copies.count == 0 || copies.range.index_count == 0) return;
   constexpr auto graphics = vk::PipelineBindPoint::eGraphics;
@@ -103,15 +87,15 @@ void Painter::draw(const vk::raii::CommandBuffer& commands, const Stroke& stroke
 }
 
 void Painter::draw(const vk::raii::CommandBuffer& commands, bool blended) const {
-  for (const Stroke& stroke : strokes_)
+  for (const Ready& stroke : strokes_)
     if ((stroke.order >= first_blended) == blended) draw(commands, stroke, {stroke.range});
 }
 
 void Painter::draw(const vk::raii::CommandBuffer& commands, bool blended,
                    const std::function<Copies(int, bool)>& choose) const {
-  for (const Stroke& stroke : strokes_)
+  for (const Ready& stroke : strokes_)
     if ((stroke.order >= first_blended) == blended)
-      draw(commands, stroke, choose(stroke.primitive, stroke.outline));
+      draw(commands, stroke, choose(stroke.primitive, stroke.variant.is(Feature::outline)));
 }
 
 }  // namespace baolero::gpu

@@ -3,7 +3,7 @@
 #include "baolero/rig/take.hpp"
 #include "material_data.hpp"
 #include "pipelines.hpp"
-#include "shader_data.hpp"
+#include "strokes.hpp"
 #include "textures.hpp"
 
 namespace baolero::gpu {
@@ -34,15 +34,11 @@ class Painter {
     Buffer data;
     vk::raii::DescriptorSet set;
   };
-  struct Stroke {
-    int order;
-    int primitive;
-    Draw range;
+  struct Ready : Stroke {
     vk::Pipeline pipeline;
-    bool outline = false;
   };
 
-  void draw(const vk::raii::CommandBuffer& commands, const Stroke& stroke,
+  void draw(const vk::raii::CommandBuffer& commands, const Ready& stroke,
             const Copies& copies) const;
 
   const Pipelines* pipelines_;
@@ -51,7 +47,7 @@ class Painter {
   vk::raii::DescriptorPool pool_ = nullptr;
   std::vector<Paint> paints_;
   std::map<Variant, vk::raii::Pipeline> variants_;
-  std::vector<Stroke> strokes_;
+  std::vector<Ready> strokes_;
 };
 
 }  // namespace baolero::gpu

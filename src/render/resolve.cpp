@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <cstring>
 
 #include "baolero/core/compositing.hpp"
 
@@ -37,6 +38,49 @@ std::uint32_t bits(Pixel pixel) { return std::bit_cast<std::uint32_t>(pixel); }
 /// The mean of each of four bytes, in a form that the compiler vectorises.
 Pixel halfway(Pixel a, Pixel b) {
   return std::bit_cast<Pixel>((bits(a) | bits(b)) - (((bits(a) ^ bits(b)) >> 1) & 0x7f7f7f7f));
+}
+
+void resolve_one(const SrgbTable& table, const Pixel* upper, const Pixel* lower, Pixel& out) {
+  const std::uint32_t first = bits(upper[0]);
+  const bool even =
+      ((first ^ bits(upper[1])) | (first ^ bits(lower[0])) | (first ^ bits(lower[1]))) == 0;
+  if (even && upper[0].a == 255)
+    out = upper[0];
+  else if ((upper[0].a & upper[1].a & lower[0].a & lower[1].a) == 255)
+    out = table.encode((table.decode(upper[0]) + table.decode(upper[1]) + table.decode(lower[0]) +
+                        table.decode(lower[1]) + 2) >>
+                       2);
+  else if (!even || first != 0)
+    out = average(table, {upper[0], upper[1], lower[0], lower[1]}, out);
+}
+
+/// Does four pixels at once if all are clear, or all are opaque with samples so alike that their
+/// plain mean is within a level of the right one.
+bool resolve_calm(const Pixel* upper, const Pixel* lower, Pixel* out) {
+  using Bytes = std::uint8_t __attribute__((vector_size(16)));
+  using Pixels = std::uint32_t __attribute__((vector_size(16)));
+  const auto is_zero = [](auto vector) {
+    const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(vector);
+    return (halves[0] | halves[1]) == 0;
+  };
+  const auto split = [](const Pixel* row) {
+    std::array<Pixels, 2> eight{};
+    std::memcpy(eight.data(), row, sizeof eight);
+    return std::pair(std::bit_cast<Bytes>(__builtin_shufflevector(eight[0], eight[1], 0, 2, 4, 6)),
+                     std::bit_cast<Bytes>(__builtin_shufflevector(eight[0], eight[1], 1, 3, 5, 7)));
+  };
+  const auto lowest = [](Bytes a, Bytes b) { return a < b ? a : b; };
+  const auto highest = [](Bytes a, Bytes b) { return a > b ? a : b; };
+  const auto [a, b] = split(upper);
+  const auto [c, d] = split(lower);
+  const Bytes high = highest(highest(a, b), highest(c, d));
+  if (is_zero(high)) return true;
+  const Bytes low = lowest(lowest(a, b), lowest(c, d));
+  if (!is_zero(std::bit_cast<Pixels>((high - low) & 0xf8) | (~std::bit_cast<Pixels>(low) >> 24)))
+    return false;
+  const Bytes mean = low + (((a - low) + (b - low) + (c - low) + (d - low) + 2) >> 2);
+  std::memcpy(out, &mean, sizeof mean);
+  return true;
 }
 
 void widen(std::span<const Pixel> row, std::span<Pixel> wide) {
@@ -78,18 +122,10 @@ void resolve_over(Image& picture, Area area, std::span<const Pixel> samples) {
     const Pixel* upper = &samples[4 * width * (y - area.low.y)];
     const Pixel* lower = upper + 2 * width;
     Pixel* out = &picture.at(area.low.x, y);
-    for (std::size_t x = 0; x < width; ++x, upper += 2, lower += 2) {
-      const std::uint32_t first = bits(upper[0]);
-      const bool even =
-          ((first ^ bits(upper[1])) | (first ^ bits(lower[0])) | (first ^ bits(lower[1]))) == 0;
-      if (even && upper[0].a == 255)
-        out[x] = upper[0];
-      else if ((upper[0].a & upper[1].a & lower[0].a & lower[1].a) == 255)
-        out[x] = table.encode((table.decode(upper[0]) + table.decode(upper[1]) +
-                               table.decode(lower[0]) + table.decode(lower[1]) + 2) >>
-                              2);
-      else if (!even || first != 0)
-        out[x] = average(table, {upper[0], upper[1], lower[0], lower[1]}, out[x]);
+    for (std::size_t x = 0; x < width; x += 4) {
+      if (x + 4 <= width && resolve_calm(upper + 2 * x, lower + 2 * x, out + x)) continue;
+      for (std::size_t i = x; i < std::min(x + 4, width); ++i)
+        resolve_one(table, upper + 2 * i, lower + 2 * i, out[i]);
     }
   }
 }

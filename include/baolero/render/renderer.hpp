@@ -10,7 +10,8 @@
 
 namespace baolero {
 
-/// Where vertices are morphed and skinned. Both give the same picture.
+/// Where vertices are morphed and skinned. Naming a place also has Vulkan draw, even with no GPU,
+/// where our own rasteriser is faster. All give the same picture.
 enum class Skinning : std::uint8_t { automatic, gpu, cpu };
 
 /// Draws one avatar in a studio, with no window: on a GPU if there is one, or else on the CPU.

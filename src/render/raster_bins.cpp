@@ -1,0 +1,67 @@
+#include "raster_edges.hpp"
+
+namespace baolero::gpu::raster {
+namespace {
+
+using Corners = std::array<const Corner*, 3>;
+
+/// The box round what lies beyond the near plane.
+std::pair<Vec2, Vec2> box_beyond_near(const Corners& corners) {
+  constexpr float far = std::numeric_limits<float>::max();
+  std::pair box{Vec2(far), Vec2(-far)};
+  const auto add = [&](Vec2 place) {
+    box = {glm::min(box.first, place - 2.f), glm::max(box.second, place + 2.f)};
+  };
+  for (int i = 0; i < 3; ++i) {
+    const glm::dvec4 from = corners[i]->clip;
+    const glm::dvec4 to = corners[(i + 1) % 3]->clip;
+    if (from.z >= 0) add(corners[i]->place);
+    if ((from.z >= 0) == (to.z >= 0)) continue;
+    const glm::dvec4 cut = glm::mix(from, to, from.z / (from.z - to.z));
+    add(glm::dvec2(cut) / cut.w);
+  }
+  return box;
+}
+
+BAOLERO_EIGHT_WIDE void sort_triangles(const Scene& scene, Batch& batch) {
+  constexpr int side = 2 * tile_px;
+  const Variant variant = batch.brush->variant;
+  const bool two_sided = variant.is(Feature::two_sided);
+  const double shown = variant.is(Feature::outline) ? 1 : -1;
+  const Vec2 origin = Vec2(2 * scene.area.low) + 0.5f;
+  const Vec2 last = 2 * (scene.area.high - scene.area.low) - 1;
+  for (const Triangle& triangle : batch.triangles) {
+    const Corner& a = batch.corners[triangle.corners[0]];
+    const Corner& b = batch.corners[triangle.corners[1]];
+    const Corner& c = batch.corners[triangle.corners[2]];
+    const double turn = shown * winding(a.clip, line_through(b.clip, c.clip));
+    // What is not a number fails this too.
+    if (!((two_sided ? std::abs(turn) : turn) > 0)) continue;
+    if (std::max({a.cull, b.cull, c.cull}) < 0) continue;
+    std::pair box{glm::min(glm::min(a.place, b.place), c.place),
+                  glm::max(glm::max(a.place, b.place), c.place)};
+    if (std::min({a.clip.z, b.clip.z, c.clip.z}) < 0) box = box_beyond_near({&a, &b, &c});
+    constexpr float rounding = 0.01f;
+    const Vec2 from = glm::max(Vec2(0), glm::ceil(box.first - origin - rounding));
+    const Vec2 to = glm::min(last, glm::floor(box.second - origin + rounding));
+    if (!(from.x <= to.x && from.y <= to.y)) continue;
+    const glm::ivec2 low = from;
+    const glm::ivec2 high = to;
+    for (int y = low.y / side; y <= high.y / side; ++y)
+      for (int x = low.x / side; x <= high.x / side; ++x) {
+        const glm::ivec2 corner(x * side, y * side);
+        batch.in_tile[y * scene.tiles.x + x].push_back(
+            {triangle.corners, glm::max(low - corner, 0), glm::min(high - corner, side - 1)});
+      }
+  }
+}
+
+}  // namespace
+
+void sort_into_tiles(const Scene& scene, Batch& batch) {
+  batch.in_tile.resize(static_cast<std::size_t>(scene.tiles.x) * scene.tiles.y);
+  for (auto& triangles : batch.in_tile) triangles.clear();
+  sort_triangles(scene, batch);
+}
+
+}  // namespace baolero::gpu::raster

@@ -1,0 +1,135 @@
+#include "raster_shading.hpp"
+
+/// The vertex shaders, for eight vertices at a time.
+namespace baolero::gpu::raster {
+namespace {
+
+using Rows = std::array<Eight, 8>;
+
+BAOLERO_INLINE Rows transpose(const Rows& rows) {
+  Rows pairs;
+  Rows fours;
+  Rows turned;
+#pragma GCC unroll 4
+  for (int i = 0; i < 8; i += 2) {
+    pairs[i] = __builtin_shufflevector(rows[i], rows[i + 1], 0, 8, 1, 9, 4, 12, 5, 13);
+    pairs[i + 1] = __builtin_shufflevector(rows[i], rows[i + 1], 2, 10, 3, 11, 6, 14, 7, 15);
+  }
+#pragma GCC unroll 4
+  for (int i = 0; i < 8; i += 2) {
+    const int from = (i & 4) + (i & 2) / 2;
+    fours[i] = __builtin_shufflevector(pairs[from], pairs[from + 2], 0, 1, 8, 9, 4, 5, 12, 13);
+    fours[i + 1] =
+        __builtin_shufflevector(pairs[from], pairs[from + 2], 2, 3, 10, 11, 6, 7, 14, 15);
+  }
+#pragma GCC unroll 4
+  for (int i = 0; i < 4; ++i) {
+    turned[i] = __builtin_shufflevector(fours[i], fours[i + 4], 0, 1, 2, 3, 8, 9, 10, 11);
+    turned[i + 4] = __builtin_shufflevector(fours[i], fours[i + 4], 4, 5, 6, 7, 12, 13, 14, 15);
+  }
+  return turned;
+}
+
+/// Each of the eight numbers of eight vertices.
+template <class Vertex>
+BAOLERO_INLINE Rows read_eight(std::span<const Vertex> from, const std::uint32_t* indices) {
+  static_assert(sizeof(Vertex) == sizeof(Eight));
+  Rows rows;
+  for (int i = 0; i < 8; ++i) std::memcpy(&rows[i], &from[indices[i]], sizeof(Eight));
+  return transpose(rows);
+}
+
+BAOLERO_INLINE Rows toon_values(const Lighting& lighting, const Three& normal, const Three& view) {
+  const MaterialData& material = lighting.material;
+  const Three both = lighting.ambient(normal) * three(material.base_colour) +
+                     three(material.emissive_colour) +
+                     lighting.parametric_rim(normal, view) * lighting.rim_light(normal);
+  const Vec3 light(lighting.frame.light_colour);
+  const Three lit = to_srgb(three(material.base_colour * light) + both);
+  const Three shaded = to_srgb(three(material.shade_colour * light) + both);
+  return {lit.x, lit.y, lit.z, shaded.x, shaded.y, shaded.z, lighting.lit_share(normal, Eight{})};
+}
+
+BAOLERO_INLINE Rows painted_values(const Brush& brush, const Rows& paint) {
+  const Eight alpha =
+      brush.variant.is(Feature::blended) ? all(brush.material.opacity) * paint[7] : all(1);
+  const Three colour =
+      to_srgb(three(brush.material.base_colour) * Three{paint[4], paint[5], paint[6]}) * alpha;
+  return {colour.x, colour.y, colour.z, alpha};
+}
+
+BAOLERO_INLINE Eight outline_width(const Scene& scene, const Brush& brush,
+                                   const std::uint32_t* vertices, const Three& to_eye) {
+  Eight width = all(brush.material.outline_width);
+  if (brush.variant.has(Slot::outline_width)) {
+    const Rows paint = read_eight(scene.paint, vertices);
+    Uvs uvs{{{paint[0], paint[1]}, {paint[2], paint[3]}}};
+    if (brush.variant.is(Feature::uv_moves) && !brush.variant.has(Slot::uv_mask))
+      uvs = animate(brush.material, uvs, all(1));
+    const Map& map = brush.maps[Slot::outline_width];
+    width *=
+        sample(map, place_in(brush, Slot::outline_width, uvs), 0, map.sampler.smooth_near).rgb.y;
+  }
+  if (brush.variant.is(Feature::outline_in_screen))
+    width *=
+        all(-2 * glm::length(scene.frame.ray_down)) * dot(to_eye, three(scene.frame.ray_middle));
+  return width;
+}
+
+/// From the world to a corner's `clip`.
+Mat4 to_samples(const Scene& scene) {
+  const Vec2 sides(scene.size.width, scene.size.height);
+  return Mat4(Vec4(sides.x, 0, 0, 0), Vec4(0, sides.y, 0, 0), Vec4(0, 0, 1, 0), Vec4(sides, 0, 1)) *
+         scene.frame.view_projection;
+}
+
+BAOLERO_EIGHT_WIDE void place_by_eights(const Scene& scene, Batch& batch) {
+  const Brush& brush = *batch.brush;
+  const Mat4 rows = glm::transpose(to_samples(scene));
+  const bool outline = brush.variant.is(Feature::outline);
+  for (std::size_t first = 0; first < batch.vertices.size(); first += 8) {
+    const std::uint32_t* vertices = &batch.vertices[first];
+    const Rows posed = read_eight(scene.posed, vertices);
+    Three position{posed[0], posed[1], posed[2]};
+    const Three normal{posed[4], posed[5], posed[6]};
+    const Three to_eye = three(scene.frame.eye) - position;
+    if (outline) position = position + normal * outline_width(scene, brush, vertices, to_eye);
+
+    Rows placed;
+    for (int i = 0; i < 4; ++i) placed[i] = dot(position, three(rows[i])) + all(rows[i].w);
+    // Where it has no width, an outline loses to the back of a two-sided surface.
+    if (outline && brush.kind == Kind::surface) placed[2] += 2e-6f * placed[3];
+    placed[4] = placed[0] / placed[3];
+    placed[5] = placed[1] / placed[3];
+    placed[6] = brush.variant.is(Feature::closed) ? dot(normal, unit(to_eye)) + 0.6f : all(1);
+    std::memcpy(&placed[7], vertices, sizeof(Eight));
+
+    Rows values{normal.x, normal.y, normal.z, to_eye.x, to_eye.y, to_eye.z};
+    if (brush.kind == Kind::toon)
+      values = toon_values({scene.frame, brush.material}, normal, unit(to_eye));
+    else if (brush.kind == Kind::painted)
+      values = painted_values(brush, read_eight(scene.paint, vertices));
+    values = transpose(values);
+    placed = transpose(placed);
+    for (int i = 0; i < 8; ++i)
+      batch.corners[first + i] = __builtin_bit_cast(Corner, std::array{values[i], placed[i]});
+  }
+}
+
+}  // namespace
+
+void place_corners(const Scene& scene, Batch& batch) { place_by_eights(scene, batch); }
+
+void place_shadow(const Scene& scene, Batch& batch) {
+  const Vec4& part = scene.frame.shadow_part;
+  const Vec4& area = scene.frame.shadow_area;
+  constexpr float over_rugs_m = 0.012f;
+  for (int i = 0; i < 4; ++i) {
+    const Vec2 place(part[i % 2 * 2], part[1 + i / 2 * 2]);
+    const Vec2 on_floor = Vec2(area) + place / area.z;
+    const Vec4 clip = to_samples(scene) * Vec4(on_floor.x, over_rugs_m, on_floor.y, 1);
+    batch.corners[i] = {{place.x, place.y}, clip, Vec2(clip) / clip.w, 1, 0};
+  }
+}
+
+}  // namespace baolero::gpu::raster
