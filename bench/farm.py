@@ -1,4 +1,4 @@
-"""Measure shards and batches, and print the tables of docs/batch.md."""
+"""Measure shards and batches, and print the tables of docs/performance.md."""
 
 import argparse
 import itertools

@@ -20,6 +20,11 @@ Result<CommandFacts> facts_of(const Job& job) {
     return CommandFacts{job.outputs};
   } else if constexpr (is_one_of<Job, LearnJob>) {
     return CommandFacts{.folder = job.moves};
+  } else if constexpr (is_one_of<Job, BeatsJob>) {
+    CommandFacts facts;
+    for (const std::filesystem::path& song : job.songs)
+      if (!job.out_dir.empty()) facts.outputs.push_back(beats_file(job, song));
+    return facts;
   } else {
     return CommandFacts{};
   }

@@ -8,7 +8,7 @@ import { catalogue, state, watch } from "./state.js";
 /**
  * @typedef {{id: number, title: string, live: boolean, step: string, share: number, status: string,
  *   state: "waiting" | "running" | "done" | "failed" | "cancelled" | "stopped", warnings: string[],
- *   outputs: string[], command: string, error: string, hint?: string}} Job
+ *   kept: string[], command: string, error: string, hint?: string}} Job
  */
 
 /** It sends "change" with each new list. */
@@ -46,10 +46,10 @@ function parts(job) {
     make("div", { className: "row" },
       make("strong", { className: "title" }, job.live ? say("live") : job.title),
       make("span", { className: "state note" }),
-      !isActive(job) && job.state !== "done" && button("again", say("again")),
+      !isActive(job) && job.state !== "done" && !job.live && button("again", say("again")),
       isActive(job) ? button("cancel", say(job.live ? "stop" : "cancel")) : button("remove", say("remove"))),
     job.state === "running" && !job.live && make("progress", { ariaLabel: job.title }),
-    job.state === "done" && make("div", { className: "row" }, ...job.outputs.map(link)),
+    job.kept.length > 0 && make("div", { className: "row" }, ...job.kept.map(link)),
     problem,
     make("ul", { className: "warnings" }, ...job.warnings.map((text) => make("li", { lang: "en" }, withoutFolders(text)))),
     make("div", { className: "row unbroken" }, make("code", { title: say("sameCommand") }, job.command), copier),

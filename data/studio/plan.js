@@ -61,6 +61,9 @@ function choice(element, key, values, label) {
     if (value) element.setAttribute(key, value);
     else element.removeAttribute(key);
     if (element.tagName === "action") complete(element);
+    // An avatar that was picked from the pictures would overrule the plan's.
+    const actor = all("actor").indexOf(element);
+    if (actor >= 0 && actor < state.avatars.length) change({ avatars: state.avatars.map((old, i) => (i === actor ? value : old)) });
     save(true);
   });
 }

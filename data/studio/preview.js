@@ -8,7 +8,11 @@ import { filmOrder, state, watch } from "./state.js";
 
 /** The order that is shown or on its way. */
 let asked = "";
+/** What it is of, and what is tracked for it. */
+let [subject, tracking] = ["", ""];
 let turn = 0;
+/** The studio's number for the newest preview. */
+let latest = 0;
 /** @type {{step?: string, share?: number} | null} */
 let work = null;
 /** @type {unknown} */
@@ -33,6 +37,7 @@ function render() {
 async function prepare(order, own) {
   const { start } = state;
   const { id, opening } = await post("preview", order);
+  latest = id;
   while (own === turn) {
     const report = await get("preview/state", { id });
     if (own !== turn) break;
@@ -63,22 +68,37 @@ async function refresh(fresh) {
     showFilm(film);
   } catch (problem) {
     if (own !== turn) return;
-    failure = problem;
+    [failure, asked] = [problem, ""];
     showFilm(null);
   }
   work = null;
   render();
+  if (!failure) catchUp();
+}
+
+/** Ends a preview that is not ready, which would take time from what the user does next. */
+function abandon() {
+  if (!work) return;
+  [turn, work, asked, subject] = [turn + 1, null, "", ""];
+  navigator.sendBeacon(`api/preview/close?id=${latest}`);
+}
+
+function catchUp() {
+  if (state.view !== "film") return abandon();
+  const order = JSON.stringify({ ...filmOrder(), resolution: 0 });
+  if (!state.command || order === asked) return;
+  const { command, source, start, end, follow, fps } = state;
+  const tracked = JSON.stringify([command, source?.file, start, end, follow, fps]);
+  // Tracking is kept only once it is whole, so a change of looks waits for it.
+  if (work && command === "capture" && tracked === tracking) return;
+  const earlier = subject;
+  subject = JSON.stringify([command, command === "story" ? state.message : source?.file]);
+  [asked, tracking] = [order, tracked];
+  refresh(subject !== earlier);
 }
 
 export function mountPreview() {
-  let subject = "";
-  watch(/** @type {(keyof typeof state)[]} */ (Object.keys(state)), () => {
-    const order = JSON.stringify({ ...filmOrder(), resolution: 0 });
-    if (!state.command || state.view !== "film" || order === asked) return;
-    const earlier = subject;
-    subject = JSON.stringify([state.command, state.command === "story" ? state.message : state.source?.file]);
-    asked = order;
-    refresh(subject !== earlier);
-  });
+  watch(/** @type {(keyof typeof state)[]} */ (Object.keys(state)), catchUp);
+  addEventListener("pagehide", abandon);
   watch(["language"], render);
 }

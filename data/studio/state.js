@@ -97,7 +97,7 @@ export async function restore() {
 /** @type {(shelf: Shelf, file: File, progress?: (share: number) => void) => Promise<any>} */
 export async function upload(shelf, file, progress = () => {}) {
   if (file.size > catalogue.maxUploadMib * 2 ** 20)
-    throw new Problem({ error: `${file.name} is over the limit of ${catalogue.maxUploadMib} MiB.` });
+    throw new Problem({ error: `${file.name} is over the limit of ${catalogue.maxUploadMib} MiB.`, hint: "Give the studio a larger --max-upload." });
   const facts = await put(shelf, file, progress);
   catalogue[shelf] = [...new Set([facts.file, ...catalogue[shelf]])];
   announce(["catalogue"]);

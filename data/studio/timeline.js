@@ -17,6 +17,7 @@ const footColours = ["#ee8a2b", "#3f97dc"];
 let outline;
 /** @type {{beats: {time_s: number, position: number}[], sections: {start_s: number, end_s: number, label: number}[]} | undefined} */
 let song;
+let heard = { sound: "", parts: /** @type {Record<string, Promise<any> | undefined>} */ ({}) };
 /** Where the detail begins. It turns like a page, and stays while it is dragged on. */
 let page = 0;
 
@@ -105,7 +106,12 @@ async function loadSound() {
   outline = song = undefined;
   drawBoth();
   if (!film?.sound || film.opening) return;
-  const ask = (/** @type {string} */ part) => get(`preview/${part}`, { id: film.id }).catch(() => undefined);
+  // A story's sound is made for each film. Any other is read once, however the looks change.
+  const sound = JSON.stringify(state.command === "story" ? film.id : [state.source?.file, state.audio]);
+  if (heard.sound !== sound) heard = { sound, parts: {} };
+  const { parts } = heard;
+  const ask = (/** @type {string} */ part) =>
+    (parts[part] ??= get(`preview/${part}`, { id: film.id }).catch(() => (parts[part] = undefined)));
   // Speech has no beat.
   const answers = await Promise.all([ask("outline"), state.command === "story" && !state.audio ? undefined : ask("beats")]);
   if (film !== player.film) return;

@@ -1,3 +1,5 @@
+#include <sys/wait.h>
+
 #include <algorithm>
 #include <format>
 #include <fstream>
@@ -71,15 +73,16 @@ class SlurmRunner final : public Runner {
     next_poll_ =
         now + std::clamp<SlurmClock::duration>((now - began_) / 100, std::chrono::milliseconds(500),
                                                std::chrono::seconds(10));
-    // A cluster that limits how much each user queues takes the rest later.
-    if (const Result<> sent = submit(); !sent && queued_.empty())
-      return std::unexpected(sent.error());
+    const Result<> sent = submit();
     const auto listing = call({"squeue", "--me", "--noheader", "--array", "--states=all",
-                               "--name=" + name_, "--format=%i %T"});
+                               "--name=" + name_, "--Format=JobArrayID:40,State:30,exit_code:12"});
     if (listing) {
+      const bool was_silent = std::exchange(silent_, false);
       last_answer_ = now;
+      if (!sent && !was_silent && !make_way()) return std::unexpected(sent.error());
       return collect(*listing);
     }
+    silent_ = true;
     if (now - last_answer_ > controller_outage) return std::unexpected(listing.error());
     monitor_.status(listing.error().message);
     return {};
@@ -124,7 +127,7 @@ class SlurmRunner final : public Runner {
 
   /// Slurm limits a script's size, so each task's command is in a file of its own.
   Result<std::filesystem::path> write_array(std::span<const Task> tasks) {
-    const std::filesystem::path stem = folder_ / std::to_string(++arrays_);
+    const std::filesystem::path stem = folder_ / std::to_string(arrays_);
     std::ofstream array(stem.string() + ".sh");
     array << std::format("#!/bin/sh\nexec /bin/sh {}-\"$SLURM_ARRAY_TASK_ID\".sh\n",
                          shell_word(stem));
@@ -141,7 +144,18 @@ class SlurmRunner final : public Runner {
     return fail("cannot write in " + folder_.string() + ".", "Make room on its disk.");
   }
 
+  /// After a refusal. A cluster that limits how much each user queues takes the rest later, and one
+  /// that allows only small arrays takes those.
+  bool make_way() {
+    refused_at_ = queued_.size();
+    if (!queued_.empty()) return true;
+    array_size_ = std::min(added_.size(), array_size_) / 2;
+    return array_size_ > 0;
+  }
+
   Result<> submit() {
+    if (!queued_.empty() && queued_.size() == refused_at_) return {};
+    refused_at_ = 0;
     while (!added_.empty()) {
       const auto tasks = std::span(added_).first(std::min(added_.size(), array_size_));
       const auto answer = write_array(tasks).and_then([&](const std::filesystem::path& script) {
@@ -152,12 +166,9 @@ class SlurmRunner final : public Runner {
                       std::format("--array=0-{}", tasks.size() - 1), script.string()});
         return call(std::move(words));
       });
-      // A cluster may allow only smaller arrays.
-      if (!answer && queued_.empty() && tasks.size() > 1) {
-        array_size_ = tasks.size() / 2;
-        continue;
-      }
+
       if (!answer) return std::unexpected(answer.error());
+      ++arrays_;
       const std::string id = answer->substr(0, answer->find_first_not_of("0123456789"));
       for (std::size_t i = 0; Task& task : tasks)
         queued_[std::format("{}_{}", id, i++)] = {std::move(task)};
@@ -168,8 +179,9 @@ class SlurmRunner final : public Runner {
 
   std::vector<EndedTask> collect(const std::string& listing) {
     std::map<std::string, std::string> states;
+    std::map<std::string, int> exit_status;
     std::istringstream lines(listing);
-    for (std::string id; lines >> id;) lines >> states[id];
+    for (std::string id; lines >> id;) lines >> states[id] >> exit_status[id];
     std::vector<EndedTask> ended;
     const auto now = SlurmClock::now();
     for (auto at = queued_.begin(); at != queued_.end();) {
@@ -177,7 +189,11 @@ class SlurmRunner final : public Runner {
       const std::string& state = states[id];
       const bool gone = state.empty() || has_left_queue(state);
       if (gone && !queued.gone_since) queued.gone_since = now;
-      const auto patience = state == "COMPLETED" ? folder_lag : std::chrono::seconds(1);
+      // A task that ends with an error has written its cause, but one that was killed has not.
+      const bool wrote =
+          state == "COMPLETED" || state.empty() ||
+          (state == "FAILED" && WIFEXITED(exit_status[id]) && WEXITSTATUS(exit_status[id]) < 128);
+      const auto patience = wrote ? folder_lag : std::chrono::seconds(1);
       if (!gone || (now - queued.gone_since.value_or(now) < patience &&
                     !read_record(queued.task.events()).ended)) {
         ++at;
@@ -201,6 +217,8 @@ class SlurmRunner final : public Runner {
   Monitor monitor_;
   std::size_t array_size_ = array_tasks;
   int arrays_ = 0;
+  std::size_t refused_at_ = 0;  ///< How many were queued when the cluster took no more.
+  bool silent_ = false;
   std::vector<Task> added_;
   std::map<std::string, Queued> queued_;  ///< By Slurm's ID.
   SlurmClock::time_point began_ = SlurmClock::now();

@@ -11,10 +11,6 @@ namespace {
 
 const char* beats_extension(const BeatsJob& job) { return job.json ? ".json" : ".beats"; }
 
-std::filesystem::path beats_file(const BeatsJob& job, const std::filesystem::path& song) {
-  return job.out_dir / (song.stem().string() + beats_extension(job));
-}
-
 Result<std::string> describe_song(const BeatsJob& job, const std::filesystem::path& path,
                                   const Monitor& monitor) {
   return listen(path, job.listening, monitor).transform([&](const Song& song) {
@@ -54,6 +50,10 @@ Result<> write_beats(const BeatsJob& job, const Monitor& monitor) {
 }
 
 }  // namespace
+
+std::filesystem::path beats_file(const BeatsJob& job, const std::filesystem::path& song) {
+  return job.out_dir / (song.stem().string() + beats_extension(job));
+}
 
 Result<> check(const BeatsJob& job) {
   if (job.songs.empty()) return fail("there is no song to listen to.", "Name a sound file.");

@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <format>
+#include <set>
 
 #include "baolero/core/file_watch.hpp"
 #include "baolero/core/paths.hpp"
@@ -70,6 +71,14 @@ std::string identify_file(const std::filesystem::path& path) {
                      std::filesystem::last_write_time(path, error).time_since_epoch().count());
 }
 
+std::string identify_models(const std::filesystem::path& folder) {
+  std::set<std::string> files;
+  std::error_code error;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, error))
+    if (entry.is_regular_file(error)) files.insert(identify_file(entry));
+  return std::ranges::fold_left(files, folder.string(), std::plus());
+}
+
 /// `how` holds every option that changes the value. Its warnings are kept, and given again.
 template <class Value>
 Result<Value> make_once(const std::filesystem::path& cache, const std::filesystem::path& source,
@@ -116,7 +125,7 @@ Result<Value> make_once(const std::filesystem::path& cache, const std::filesyste
 Result<Song> listen_once(const std::filesystem::path& cache, const std::filesystem::path& song,
                          const ListenOptions& options, const Monitor& monitor) {
   const std::string how =
-      std::format("song {} {} {}", options.live, options.until_s, options.models.string());
+      std::format("song {} {} {}", options.live, options.until_s, identify_models(options.models));
   return make_once<Song>(cache, song, how, monitor,
                          [&](const Monitor& own) { return listen(song, options, own); });
 }
@@ -128,7 +137,7 @@ Result<LandmarkTrack> track_once(const std::filesystem::path& cache, VideoReader
   const std::string how = std::format(
       "track {} {} {} {} {} {} {} {} {} {} {} {}", options.start_s, options.end_s, options.fps,
       follow.at.x, follow.at.y, follow.time_s, std::to_underlying(tracker.quality), tracker.person,
-      tracker.hands, tracker.face, tracker.least_face_px, tracker.models.string());
+      tracker.hands, tracker.face, tracker.least_face_px, identify_models(tracker.models));
   return make_once<LandmarkTrack>(cache, video.info().path, how, monitor, [&](const Monitor& own) {
     return track_video(video, options, own);
   });

@@ -25,10 +25,12 @@ Result<Image> fill_frame(const Image& drawn, Size size) {
   Image figure({high.x - low.x, high.y - low.y});
   for (int y = low.y; y < high.y; ++y)
     std::copy_n(&drawn.at(low.x, y), figure.size.width, &figure.at(0, y - low.y));
-  return resize(figure, fit_inside(figure.size, {size.width * 9 / 10, size.height * 9 / 10})).transform([&](const Image& fitted) {
-    paste(framed, fitted, (size.width - fitted.size.width) / 2, (size.height - fitted.size.height) / 2);
-    return std::move(framed);
-  });
+  return resize(figure, fit_inside(figure.size, {size.width * 9 / 10, size.height * 9 / 10}))
+      .transform([&](const Image& fitted) {
+        paste(framed, fitted, (size.width - fitted.size.width) / 2,
+              (size.height - fitted.size.height) / 2);
+        return std::move(framed);
+      });
 }
 
 Result<Image> draw_greeting(const std::shared_ptr<const Avatar>& avatar, Size size) {
@@ -40,9 +42,11 @@ Result<Image> draw_greeting(const std::shared_ptr<const Avatar>& avatar, Size si
   const Orbit orbit{.yaw = (avatar->four_legged ? -70.f : 0.f) * degree, .zoom = 0.85f};
   Studio bare;
   bare.backdrop = false;
-  return Renderer::create(avatar, {2 * size.width, 2 * size.height}).and_then([&](Renderer&& renderer) {
-    return renderer.draw(take.frames[0], orbit_round(camera, orbit), bare);
-  }).and_then([&](const Image& drawn) { return fill_frame(drawn, size); });
+  return Renderer::create(avatar, {2 * size.width, 2 * size.height})
+      .and_then([&](Renderer&& renderer) {
+        return renderer.draw(take.frames[0], orbit_round(camera, orbit), bare);
+      })
+      .and_then([&](const Image& drawn) { return fill_frame(drawn, size); });
 }
 
 }  // namespace

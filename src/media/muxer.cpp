@@ -43,7 +43,7 @@ int Muxer::begin(const std::filesystem::path& path, const VideoFormat& format, b
     code = avcodec_parameters_copy(pictures_.stream->codecpar, coded->codecpar);
     // A reader does not see VP9's alpha, which lies beside each packet.
     pictures_.stream->codecpar->format = pictures_.codec->pix_fmt;
-pictures_.stream->codecpar->sample_aspect_ratio = pictures_.codec->sample_aspect_ratio;
+    pictures_.stream->codecpar->sample_aspect_ratio = pictures_.codec->sample_aspect_ratio;
   }
   if (code >= 0 && format.kind == VideoKind::gif) code = quantiser_.open(format.size);
   if (code >= 0 && sound_codec) code = add_track(sound_, std::move(sound_codec));

@@ -148,7 +148,9 @@ Result<> ExportQueue::change(int id, std::string_view verb) {
     return {};
   }
   if (job.active()) return fail("the job is not over.", "Cancel it first.");
-  if (verb == "again" && !read_record(file(id, ".events")).succeeded()) return enqueue(id, job);
+  // A second show would write over the recording of the first.
+  if (verb == "again" && !job.live() && !read_record(file(id, ".events")).succeeded())
+    return enqueue(id, job);
   if (verb != "remove") return fail("the job cannot do that.", "Reload the page.");
   std::error_code error;
   for (const char* extension : {".json", ".events"})
@@ -222,6 +224,12 @@ nlohmann::json ExportQueue::describe(int id, Job& job) const {
                       {"warnings", record.warnings},
                       {"outputs", job.saved["outputs"]},
                       {"command", shell_line(command(job, program))}};
+  // A show that was cut off leaves what it had recorded.
+  told["kept"] = nlohmann::json::array();
+  for (const std::string name : job.saved["outputs"])
+    if ((state == "done" || (job.live() && !job.active())) &&
+        folder_->find("outputs", "outputs/" + name))
+      told["kept"].push_back(name);
   if (state != "failed") return told;
   const Error cause = record.outcome ? job.death.value_or(Error()) : record.outcome.error();
   told.update({{"error", cause.message}, {"hint", cause.hint}});

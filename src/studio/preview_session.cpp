@@ -99,6 +99,11 @@ int PreviewSessions::start(FilmJob job) {
   return last_id_;
 }
 
+void PreviewSessions::close(int id) {
+  const std::scoped_lock lock(mutex_);
+  if (const auto found = sessions_.find(id); found != sessions_.end()) found->second->close();
+}
+
 Result<std::shared_ptr<const PreviewSession>> PreviewSessions::find(int id) const {
   const std::scoped_lock lock(mutex_);
   if (const auto found = sessions_.find(id); found != sessions_.end()) return found->second;

@@ -50,6 +50,7 @@ class PreviewSession {
 class PreviewSessions {
  public:
   int start(FilmJob job);
+  void close(int id);
   Result<std::shared_ptr<const PreviewSession>> find(int id) const;
 
  private:

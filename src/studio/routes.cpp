@@ -140,6 +140,10 @@ Result<Reply> Routes::tell(std::string_view name, const Call& call) {
   const auto done = [] { return json_reply(nlohmann::json::object()); };
   if (name == "job") return exports_.change(call.id(), call.text("do")).transform(done);
   if (name == "key") return exports_.press(call.id(), call.text("key")).transform(done);
+  if (name == "preview/close") {
+    previews_.close(call.id());
+    return done();
+  }
   const auto shallow = [](int depth, nlohmann::json::parse_event_t, nlohmann::json&) {
     return depth < 4;
   };

@@ -135,6 +135,9 @@ struct BeatsJob {
   ListenOptions listening;
 };
 
+/// What a job with an `out_dir` writes for one of its songs.
+std::filesystem::path beats_file(const BeatsJob& job, const std::filesystem::path& song);
+
 /// Each fails if the options make no sense, whatever the files hold. `run` checks this too.
 Result<> check(const CaptureJob& job);
 Result<> check(const DemoJob& job);
