@@ -20,6 +20,16 @@ struct Tile {
   glm::dvec2 origin;  ///< The middle of its first sample.
 };
 
+/// What is solid and costly to shade first lays down its depth, a hair too far off, so that only
+/// the nearest of it is shaded.
+enum class Pass : std::uint8_t { depth, colour };
+
+bool is_costly_solid(const Brush& brush) {
+  using enum Feature;
+  return brush.kind == Kind::surface &&
+         (brush.variant.features & (bit(masked) | bit(blended) | bit(outline))) == 0;
+}
+
 /// A value that changes evenly over a tile.
 struct Slope {
   float across, down, start;
@@ -143,7 +153,7 @@ BAOLERO_INLINE void narrow(const Slopes& slopes, int y, int& low, int& high) {
 
 template <Kind Of>
 BAOLERO_INLINE void fill_triangle(const Scene& scene, const Batch& batch, const Triangle& triangle,
-                                  const Three& fixed, Tile& tile) {
+                                  const Three& fixed, Pass pass, Tile& tile) {
   const Brush& brush = *batch.brush;
   const Corner& a = batch.corners[triangle.corners[0]];
   const Corner& b = batch.corners[triangle.corners[1]];
@@ -151,6 +161,13 @@ BAOLERO_INLINE void fill_triangle(const Scene& scene, const Batch& batch, const 
   const Slopes slopes = find_slopes(tile, a.clip, b.clip, c.clip);
   Fragment fragment{{&a, &b, &c}, slopes.faces_camera};
   const bool writes_depth = brush.variant.is(Feature::writes_depth);
+  // Much of a set is of one colour.
+  const auto alike = [&](int i) {
+    return a.values[i] == b.values[i] && a.values[i] == c.values[i];
+  };
+  const bool plain = Of == Kind::painted && !brush.variant.is(Feature::blended) && alike(0) &&
+                     alike(1) && alike(2);
+  EightInts colour = plain ? pack(three({a.values[0], a.values[1], a.values[2]})) : EightInts{};
   // A sample that is exactly on an edge goes to one of its two triangles.
   std::array<float, 3> limits{};
   for (int i = 0; i < 3; ++i) {
@@ -166,19 +183,26 @@ BAOLERO_INLINE void fill_triangle(const Scene& scene, const Batch& batch, const 
     for (int i = 0; i < 3; ++i)
       starts[i] = all(slopes.edges[i].down) * ys + all(slopes.edges[i].start);
     const Eight first_depth = all(slopes.depth.down) * ys + all(slopes.depth.start);
-    for (int x = low & ~3; x <= high; x += 4) {
-      const Eight xs = all(x) + Eight{0, 1, 2, 3, 0, 1, 2, 3};
-      Block& block = tile.blocks[y / 2 * blocks_across + x / 4];
+    Block* const row = &tile.blocks[static_cast<std::size_t>(y / 2) * blocks_across];
+    Eight xs = all(low & ~3) + Eight{0, 1, 2, 3, 0, 1, 2, 3};
+    for (int x = low >> 2; x <= high >> 2; ++x, xs += 4) {
+      Block& block = row[x];
       const Eight depth = all(slopes.depth.across) * xs + first_depth;
       EightInts covered = (depth <= block.depth) & (depth >= Eight{});
       for (int i = 0; i < 3; ++i) {
         fragment.weights[i] = all(slopes.edges[i].across) * xs + starts[i];
         covered &= fragment.weights[i] >= all(limits[i]);
       }
+      if (Of == Kind::surface && pass == Pass::depth) {
+        block.depth = covered < 0 ? least(depth + 1e-6f, block.depth) : block.depth;
+        continue;
+      }
       if (!any(covered)) continue;
-      const Eight share = 1 / (fragment.weights[0] + fragment.weights[1] + fragment.weights[2]);
-      for (Eight& weight : fragment.weights) weight *= share;
-      const EightInts colour = shade<Of>(scene, brush, fragment, fixed, block.colour, covered);
+      if (!plain) {
+        const Eight share = 1 / (fragment.weights[0] + fragment.weights[1] + fragment.weights[2]);
+        for (Eight& weight : fragment.weights) weight *= share;
+        colour = shade<Of>(scene, brush, fragment, fixed, block.colour, covered);
+      }
       block.colour = covered < 0 ? colour : block.colour;
       if (writes_depth) block.depth = covered < 0 ? depth : block.depth;
     }
@@ -186,30 +210,32 @@ BAOLERO_INLINE void fill_triangle(const Scene& scene, const Batch& batch, const 
 }
 
 template <Kind Of>
-BAOLERO_INLINE void fill_as(const Scene& scene, const Batch& batch, int index, Tile& tile) {
+BAOLERO_INLINE void fill_as(const Scene& scene, const Batch& batch, int index, Pass pass,
+                            Tile& tile) {
   const Three fixed = to_srgb(three(Of == Kind::shadow ? Vec3(scene.frame.shadow_tint)
                                                        : batch.brush->material.outline_colour));
   for (const Triangle& triangle : batch.in_tile[index])
-    fill_triangle<Of>(scene, batch, triangle, fixed, tile);
+    fill_triangle<Of>(scene, batch, triangle, fixed, pass, tile);
 }
 
-BAOLERO_EIGHT_WIDE void fill_batch(const Scene& scene, const Batch& batch, int index, Tile& tile) {
+BAOLERO_EIGHT_WIDE void fill_batch(const Scene& scene, const Batch& batch, int index, Pass pass,
+                                   Tile& tile) {
   switch (batch.brush->kind) {
     using enum Kind;
     case toon:
-      fill_as<toon>(scene, batch, index, tile);
+      fill_as<toon>(scene, batch, index, pass, tile);
       break;
     case outline:
-      fill_as<outline>(scene, batch, index, tile);
+      fill_as<outline>(scene, batch, index, pass, tile);
       break;
     case painted:
-      fill_as<painted>(scene, batch, index, tile);
+      fill_as<painted>(scene, batch, index, pass, tile);
       break;
     case surface:
-      fill_as<surface>(scene, batch, index, tile);
+      fill_as<surface>(scene, batch, index, pass, tile);
       break;
     case shadow:
-      fill_as<shadow>(scene, batch, index, tile);
+      fill_as<shadow>(scene, batch, index, pass, tile);
       break;
   }
 }
@@ -249,7 +275,10 @@ void fill_tile(const Scene& scene, std::span<const Batch> batches, int tile, Ima
   samples.origin = glm::dvec2(2 * low) + 0.5;
   clear(samples);
   for (const Batch& batch : batches)
-    if (reaches(batch)) fill_batch(scene, batch, tile, samples);
+    if (reaches(batch) && is_costly_solid(*batch.brush))
+      fill_batch(scene, batch, tile, Pass::depth, samples);
+  for (const Batch& batch : batches)
+    if (reaches(batch)) fill_batch(scene, batch, tile, Pass::colour, samples);
   lay_down(samples, {low, glm::min(low + tile_px, scene.area.high)}, picture, depths);
 }
 
