@@ -22,7 +22,7 @@ FILMS = {"capture", "dance", "demo", "live", "play", "run", "story"}
 COPIES = {
     "dance.mp4": ["class.mp4"],
     "song.mp3": ["music.mp3"],
-    "walk.bvh": ["solo.bvh", "dance.bvh"],
+    "walk.bvh": ["dance.bvh"],
     "me.psd": ["ann.psd"],
     "sky.png": ["ann/body.png"],
     "me.vrm": ["hero.vrm"],
@@ -42,7 +42,8 @@ def stand_in(arguments):
             studio.send_signal(signal.SIGINT)
         return studio.returncode if b"<main>" in page else 1
     if arguments[0] in FILMS:
-        for flag, value in {"--size": "128x128", "--fps": "4", "--end": "1"}.items():
+        fps = "30" if "--shard" in arguments else "4"
+        for flag, value in {"--size": "128x128", "--fps": fps, "--end": "1"}.items():
             if flag in arguments and flag == "--size":
                 arguments[arguments.index(flag) + 1] = value
             elif flag not in arguments and not (flag == "--end" and "--start" in arguments):
@@ -60,6 +61,7 @@ def furnish(folder):
         (folder / name).mkdir()
     for command in (
         [PROGRAM, "make", "boy", "-o", "me.vrm"],
+        [PROGRAM, "demo", "--avatar", "boy", "-o", "solo.bvh"],
         [PROGRAM, "play", "walk.bvh", "--avatar", "boy", "-o", "walk.fbx", "-o", "turn.vrma"],
         ["ffmpeg", "-i", "song.wav", "-t", "6", "a.flac"],
     ):

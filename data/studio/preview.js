@@ -13,6 +13,8 @@ let [subject, tracking] = ["", ""];
 let turn = 0;
 /** The studio's number for the newest preview. */
 let latest = 0;
+/** @type {Promise<unknown>} */
+let sending = Promise.resolve();
 /** @type {{step?: string, share?: number} | null} */
 let work = null;
 /** @type {unknown} */
@@ -36,7 +38,10 @@ function render() {
  */
 async function prepare(order, own) {
   const { start } = state;
-  const { id, opening } = await post("preview", order);
+  // The studio keeps the last to arrive, so none may overtake another.
+  const answer = sending.then(() => (own === turn ? post("preview", order) : undefined));
+  sending = answer.catch(() => undefined);
+  const { id = latest, opening } = (await answer) ?? {};
   latest = id;
   while (own === turn) {
     const report = await get("preview/state", { id });

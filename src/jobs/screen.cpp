@@ -31,10 +31,13 @@ bool is_done(const std::future<Result<>>& work) {
 class LiveCamera {
  public:
   explicit LiveCamera(const Show& show) : framing_(show.options.framing) {
-    const Take standing = perform(show.group, trim(demo_routine(30), 0, 0), 30);
+    Take standing = perform(show.group, trim(demo_routine(30), 0, 0), 30);
     const float aspect = show.film.size.aspect();
-    whole_ = plan_camera(*show.group, standing, aspect, Framing::whole)[0];
     upper_ = plan_camera(*show.group, standing, aspect, Framing::upper)[0];
+    // An upright picture needs room for arms that are spread, as they are at rest.
+    standing.frames.push_back(standing.frames[0]);
+    standing.frames.back().pose = rest_pose(show.group->skeleton);
+    whole_ = plan_camera(*show.group, standing, aspect, Framing::whole)[0];
     leg_m_ = show.group->proportions.leg_length_m();
     slack_m_ = std::min(0.7f * aspect, 1.f) * leg_m_;
   }

@@ -147,6 +147,12 @@ TEST_F(Batch, GoesOnFromTheShardAtWhichItWasStopped) {
   EXPECT_FALSE(std::filesystem::exists(piece));
 }
 
+TEST_F(Batch, TwoSongsOfOneNameMayNotShareAFileOfBeats) {
+  write_jobs(
+      {{"beats", "a/song.wav", "--out-dir", "o"}, {"beats", "b/song.wav", "--out-dir", "o"}});
+  EXPECT_THAT(batch().err, HasSubstr("line 1 writes o/song.beats too"));
+}
+
 TEST_F(Batch, SaysWhenThereIsNoSlurm) {
   write_jobs({{"make", "bun"}});
   const Exit exit =
@@ -156,12 +162,27 @@ TEST_F(Batch, SaysWhenThereIsNoSlurm) {
   EXPECT_THAT(exit.err, HasSubstr("is not on PATH"));
 }
 
-TEST_F(Batch, OnARealSlurmAKilledWorkerLosesNoFrame) {
+class RealSlurm : public BatchFixture {
+ protected:
+  void SetUp() override {
+    const Arguments find{"sh", "-c", "PATH=$PATH:/usr/sbin; command -v slurmd"};
+    if (Process(folder.path(), find).wait().status != 0) GTEST_SKIP() << "Slurm is not installed.";
+  }
+
   const std::string cluster = SOURCE_DIR "/tests/batch/one-node-slurm";
-  if (Process(folder.path(), {"sh", "-c", "PATH=$PATH:/usr/sbin; command -v slurmd"})
-          .wait()
-          .status != 0)
-    GTEST_SKIP() << "Slurm is not installed.";
+};
+
+TEST_F(RealSlurm, AClusterThatRefusesLargeArraysGetsSmallOnes) {
+  std::vector<Arguments> jobs(5, {"make", "bun", "-o"});
+  for (std::size_t i = 0; i < jobs.size(); ++i) jobs[i].push_back(std::format("{}.vrm", i));
+  write_jobs(jobs);
+  const Exit exit = Process(folder.path(), {"MORE_SLURM_CONF=MaxArraySize=2", cluster,
+                                            BAOLERO_PROGRAM, "batch", "jobs.jsonl", "--slurm"})
+                        .wait();
+  EXPECT_THAT(exit.err, HasSubstr("5 done, 0 skipped, 0 failed"));
+}
+
+TEST_F(RealSlurm, AKilledWorkerLosesNoFrame) {
   write_jobs(
       {with(long_film(), {"-o", "it's $HOME.md5"}), {"dance", "missing.mp3"}, {"inspect", "bun"}});
   const Process running(folder.path(), {cluster, BAOLERO_PROGRAM, "batch", "jobs.jsonl", "--slurm",

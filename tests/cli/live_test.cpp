@@ -62,6 +62,20 @@ class Live : public Command {
   PerformanceFrame last;
 };
 
+TEST_F(Live, AnUprightPictureHasRoomForSpreadArms) {
+  write_file(folder / "spread.json", encode_json({.frames = std::vector<PerformanceFrame>(30)}));
+  ASSERT_EQ(baolero({"live", "--from", "spread.json", "--size", "90x160", "--background", "black",
+                     "-o", "a.mp4"})
+                .status,
+            0);
+  VideoReader video = must(VideoReader::open(folder / "a.mp4"));
+  video.skip_to(0.8);
+  const Image picture = must(video.picture({90, 160}));
+  EXPECT_GT(picture.at(45, 80).r, 100);
+  for (int y = 0; y < 160; ++y)
+    ASSERT_LT(std::max(picture.at(0, y).r, picture.at(89, y).r), 40) << y;
+}
+
 TEST_F(Live, LandmarksDriveVmcAndAreCalibratedAndSettingsReload) {
   const std::string port = free_port();
   write_file(folder / "s.json", "{}");

@@ -118,6 +118,10 @@ pageTest("a message becomes a plan that can be edited, and all of it stays text"
   await user.exported();
   assert.match(readFileSync(output("She gave him a book.xml"), "utf8"), /set="beach".*"hug".*Tom &amp; &lt;Jerry.*"give"/s);
 
+  await user.remade(() => page.locator('#avatars [name="pony"]').click());
+  await user.remade(() => page.locator('[name="actor-0-avatar"]').selectOption("mei"));
+  assert.equal(await page.locator('#avatars [name="mei"]').getAttribute("aria-pressed"), "true");
+
   await page.getByText("The plan as XML").click();
   const xml = page.locator("#plan-xml");
   await type(xml, (await xml.inputValue()).replace("beach", sample("hoodie.glb")));

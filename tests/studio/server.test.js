@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
 import { baolero, sample, scratch, startStudio, until } from "./studio.js";
@@ -116,4 +118,21 @@ test("jobs outlive the studio, and one that was cut off can be run again", async
   await post(studio, "job?id=2&do=again", {});
   await until(async () => (await jobs(studio))[0].state === "done");
   assert.deepEqual(readdirSync(join(studio.folder, "outputs")).sort(), ["song.bvh", "song.mp4"]);
+});
+
+test("a show that was cut off keeps its recording, and is not run again over it", async (context) => {
+  const { studio } = await open(context);
+  const { file: source } = (await put(studio, "song.mp3", readFileSync(sample("song.mp3")))).json();
+  const listener = createServer().listen(0, "127.0.0.1");
+  await once(listener, "listening");
+  const { port } = listener.address();
+  listener.close();
+  await post(studio, "jobs", { command: "live", rehearse: true, source, port, formats: ["mp4"], resolution: 360 });
+  await until(async () => (await jobs(studio))[0].status, "the show");
+  await studio.stop("SIGKILL");
+
+  Object.assign(studio, await startStudio(studio.folder));
+  const [show] = await jobs(studio);
+  assert.deepEqual([show.kept, show.kept.length], [show.outputs, 1]);
+  assert.match((await post(studio, "job?id=1&do=again", {})).json().error, /cannot do that/);
 });
