@@ -18,7 +18,9 @@ def dance_row(song: Path, avatar: str, scorer: Path | None, out: Path) -> str:
     scores = " | ".join(["no scorer"] * 5)
     if scorer:
         score = json_from(sys.executable, scorer, out / "dance.bvh", "--beats", beats)
-        scores = "{on_beat:.2f} | {chance:.2f} | {skate:.3f} | {grounded:.2f} | {pops}".format(**score)
+        scores = "{on_beat:.2f} | {chance:.2f} | {skate:.3f} | {grounded:.2f} | {pops}".format(
+            **score
+        )
     return f"{song.stem} | {avatar} | {scores} | {length_s:.0f} | {whole_s:.2f} | {listening_s:.2f}"
 
 

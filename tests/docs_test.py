@@ -108,7 +108,8 @@ def main():
         for variable in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_CONFIG_HOME"):
             environment.pop(variable, None)
         for page in pages:
-            for line in "".join(re.findall(r"```sh\n(.*?)```", page.read_text(), re.S)).splitlines():
+            blocks = re.findall(r"```sh\n(.*?)```", page.read_text(), re.S)
+            for line in "".join(blocks).splitlines():
                 command, _, comment = line.partition(" # ")
                 if command.strip() in done:
                     continue
@@ -122,7 +123,8 @@ def main():
                     text=True,
                 )
                 excused = run.returncode == 77 or (run.returncode == 1 and "needs" in comment)
-                print("ok     " if run.returncode == 0 else "not run" if excused else "FAILED ", line)
+                verdict = "not run" if excused else "FAILED "
+                print("ok     " if run.returncode == 0 else verdict, line)
                 if run.returncode != 0 and not excused:
                     failures.append(f"{page.name}: {line}\n{run.stderr}")
     print(*failures, sep="\n")

@@ -118,7 +118,7 @@ export function mountPlayer() {
   };
   for (const id of ["picture", "scrub"])
     byId(id).addEventListener("keydown", (event) => {
-      if (event.key !== " ") return;
+      if (/** @type {KeyboardEvent} */ (event).key !== " ") return;
       event.preventDefault();
       setPlaying(!player.playing);
     });

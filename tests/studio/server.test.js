@@ -24,10 +24,11 @@ const put = (studio, name, body, shelf = "sources") => send(studio, `api/file?sh
 const jobs = async (studio) => (await send(studio, "api/jobs")).json();
 
 async function open(context, ...flags) {
-  let studio;
+  // It must stop before its folder goes, and these run in order.
+  const studio = {};
   context.after(() => studio.stop());
   const outside = scratch(context);
-  studio = await startStudio(join(outside, "work"), ...flags);
+  Object.assign(studio, await startStudio(join(outside, "work"), ...flags));
   return { studio, outside };
 }
 
