@@ -47,6 +47,7 @@ class SlurmRunner final : public Runner {
         at_once_(job.at_once > 0 ? job.at_once : queued_tasks),
         monitor_(std::move(monitor)) {}
 
+  // NOLINTNEXTLINE(bugprone-exception-escape): its formats are checked when it is compiled.
   ~SlurmRunner() override {
     if (!queued_.empty()) std::ignore = cancel_all();
   }

@@ -80,7 +80,7 @@ Result<std::string> try_devices(const std::string& kind, const std::vector<Devic
 
 Result<std::string> try_display() {
   for (const char* variable : {"WAYLAND_DISPLAY", "DISPLAY"})
-    if (const std::string name = environment_value(variable); !name.empty()) return name;
+    if (std::string name = environment_value(variable); !name.empty()) return name;
   return fail("there is no display for a window.", "Give live --to web:8080 in its place.");
 }
 

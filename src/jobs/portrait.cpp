@@ -35,7 +35,7 @@ Result<Image> fill_frame(const Image& drawn, Size size) {
 
 Result<Image> draw_greeting(const std::shared_ptr<const Avatar>& avatar, Size size) {
   static const std::vector<Move> reactions = own_reactions();
-  Performance wave = std::ranges::find(reactions, "wave", &Move::name)->motion;
+  const Performance& wave = std::ranges::find(reactions, "wave", &Move::name)->motion;
   Take take = perform(avatar, wave, wave.fps);
   take.frames = {take.frames[avatar->four_legged ? 0 : take.frames.size() * 2 / 5]};
   const Camera camera = plan_camera(*avatar, take, size.aspect())[0];

@@ -151,30 +151,64 @@ BAOLERO_INLINE void narrow(const Slopes& slopes, int y, int& low, int& high) {
   high = static_cast<int>(std::max(to, -1.f));
 }
 
+/// The least that is inside. A sample that is exactly on an edge goes to one of its two triangles.
+BAOLERO_INLINE float inside_from(const Slope& edge) {
+  return (edge.across != 0 ? edge.across : edge.down) > 0 ? 0 : 1e-37f;
+}
+
+/// Much of a set is of one colour.
+BAOLERO_INLINE bool is_plain(const Brush& brush, const Corner& a, const Corner& b,
+                             const Corner& c) {
+  bool plain = !brush.variant.is(Feature::blended);
+  for (int i = 0; i < 3; ++i) plain &= a.values[i] == b.values[i] && a.values[i] == c.values[i];
+  return plain;
+}
+
+/// Gives the covered samples of a block the triangle's colour and depth.
+template <Kind Of>
+struct Filler {
+  const Scene& scene;
+  const Brush& brush;
+  const Three& fixed;
+  Pass pass;
+  bool plain;
+  EightInts colour;
+  bool writes_depth = brush.variant.is(Feature::writes_depth);
+
+  BAOLERO_INLINE void fill(Block& block, Fragment& fragment, const Eight& depth,
+                           EightInts covered) {
+    if (Of == Kind::surface && pass == Pass::depth) {
+      block.depth = covered < 0 ? least(depth + 1e-6f, block.depth) : block.depth;
+      return;
+    }
+    if (!any(covered)) return;
+    if (!plain) {
+      const Eight share = 1 / (fragment.weights[0] + fragment.weights[1] + fragment.weights[2]);
+      for (Eight& weight : fragment.weights) weight *= share;
+      colour = shade<Of>(scene, brush, fragment, fixed, block.colour, covered);
+    }
+    block.colour = covered < 0 ? colour : block.colour;
+    if (writes_depth) block.depth = covered < 0 ? depth : block.depth;
+  }
+};
+
 template <Kind Of>
 BAOLERO_INLINE void fill_triangle(const Scene& scene, const Batch& batch, const Triangle& triangle,
                                   const Three& fixed, Pass pass, Tile& tile) {
-  const Brush& brush = *batch.brush;
   const Corner& a = batch.corners[triangle.corners[0]];
   const Corner& b = batch.corners[triangle.corners[1]];
   const Corner& c = batch.corners[triangle.corners[2]];
   const Slopes slopes = find_slopes(tile, a.clip, b.clip, c.clip);
   Fragment fragment{{&a, &b, &c}, slopes.faces_camera};
-  const bool writes_depth = brush.variant.is(Feature::writes_depth);
-  // Much of a set is of one colour.
-  const auto alike = [&](int i) {
-    return a.values[i] == b.values[i] && a.values[i] == c.values[i];
-  };
-  const bool plain = Of == Kind::painted && !brush.variant.is(Feature::blended) && alike(0) &&
-                     alike(1) && alike(2);
-  EightInts colour = plain ? pack(three({a.values[0], a.values[1], a.values[2]})) : EightInts{};
-  // A sample that is exactly on an edge goes to one of its two triangles.
-  std::array<float, 3> limits{};
-  for (int i = 0; i < 3; ++i) {
-    const Slope& edge = slopes.edges[i];
-    limits[i] = (edge.across != 0 ? edge.across : edge.down) > 0 ? 0 : 1e-37f;
-  }
-  for (int y = triangle.low.y & ~1; y <= triangle.high.y; y += 2) {
+  const bool plain = Of == Kind::painted && is_plain(*batch.brush, a, b, c);
+  Filler<Of> filler{
+      scene, *batch.brush,
+      fixed, pass,
+      plain, plain ? pack(three({a.values[0], a.values[1], a.values[2]})) : EightInts{}};
+  const std::array limits{inside_from(slopes.edges[0]), inside_from(slopes.edges[1]),
+                          inside_from(slopes.edges[2])};
+  const int last_y = triangle.high.y;
+  for (int y = triangle.low.y & ~1; y <= last_y; y += 2) {
     int low = triangle.low.x;
     int high = triangle.high.x;
     if (high - low > 24) narrow(slopes, y, low, high);
@@ -186,25 +220,13 @@ BAOLERO_INLINE void fill_triangle(const Scene& scene, const Batch& batch, const 
     Block* const row = &tile.blocks[static_cast<std::size_t>(y / 2) * blocks_across];
     Eight xs = all(low & ~3) + Eight{0, 1, 2, 3, 0, 1, 2, 3};
     for (int x = low >> 2; x <= high >> 2; ++x, xs += 4) {
-      Block& block = row[x];
       const Eight depth = all(slopes.depth.across) * xs + first_depth;
-      EightInts covered = (depth <= block.depth) & (depth >= Eight{});
+      EightInts covered = (depth <= row[x].depth) & (depth >= Eight{});
       for (int i = 0; i < 3; ++i) {
         fragment.weights[i] = all(slopes.edges[i].across) * xs + starts[i];
         covered &= fragment.weights[i] >= all(limits[i]);
       }
-      if (Of == Kind::surface && pass == Pass::depth) {
-        block.depth = covered < 0 ? least(depth + 1e-6f, block.depth) : block.depth;
-        continue;
-      }
-      if (!any(covered)) continue;
-      if (!plain) {
-        const Eight share = 1 / (fragment.weights[0] + fragment.weights[1] + fragment.weights[2]);
-        for (Eight& weight : fragment.weights) weight *= share;
-        colour = shade<Of>(scene, brush, fragment, fixed, block.colour, covered);
-      }
-      block.colour = covered < 0 ? colour : block.colour;
-      if (writes_depth) block.depth = covered < 0 ? depth : block.depth;
+      filler.fill(row[x], fragment, depth, covered);
     }
   }
 }

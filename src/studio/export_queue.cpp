@@ -168,7 +168,7 @@ Result<> ExportQueue::press(int id, std::string_view key) {
   return fail("no live show took that key.", "Start one first.");
 }
 
-std::vector<std::string> ExportQueue::command(const Job& job, const std::string& program) const {
+std::vector<std::string> ExportQueue::command(const Job& job, const std::string& program) {
   std::vector<std::string> words = job.saved["arguments"];
   words.insert(words.begin(), program);
   return words;

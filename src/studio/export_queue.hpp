@@ -42,7 +42,7 @@ class ExportQueue {
 
   std::filesystem::path file(int id, std::string_view extension) const;
   std::vector<std::filesystem::path> free_outputs(const Order& order) const;
-  std::vector<std::string> command(const Job& job, const std::string& program) const;
+  static std::vector<std::string> command(const Job& job, const std::string& program);
   Result<> enqueue(int id, Job& job);
   void start(int id, Job& job) const;
   void tend();

@@ -37,8 +37,8 @@ Result<std::string> receive(const StagedFile& file, const Upload& upload) {
   std::string block;
   const bool whole = upload([&](std::string_view piece) {
     for (block += piece; block.size() >= digest_block_bytes; block.erase(0, digest_block_bytes))
-      digest = md5(digest + md5(std::string_view(block).substr(0, digest_block_bytes)));
-    return out.write(piece.data(), std::ssize(piece)).good();
+      digest = md5(digest.append(md5(std::string_view(block).substr(0, digest_block_bytes))));
+    return (out << piece).good();
   });
   if (!out.flush()) return file.write_failure(errno);
   if (!whole)
