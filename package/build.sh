@@ -2,7 +2,7 @@
 set -euo pipefail
 
 # rattler-build keeps pip from its index, but the build fetches models and sources with it.
-unset PIP_NO_INDEX
+unset PIP_NO_INDEX PIP_NO_DEPENDENCIES PIP_NO_BUILD_ISOLATION
 
 # conda-forge has OpenVINO's libraries, and Intel's wheel of the same version has their headers.
 python3 -m pip install --quiet --no-deps --target wheel "openvino==$OPENVINO_VERSION"
