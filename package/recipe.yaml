@@ -59,6 +59,7 @@ requirements:
     - sdl3 3.4.*
     - shaderc 2026.*
     - vulkan-memory-allocator 3.3.*
+    - xorg-xorgproto # For cairo's pkg-config file.
     - zlib 1.*
     - zstd 1.5.*
   run:
