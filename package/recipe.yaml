@@ -63,6 +63,7 @@ requirements:
     - zlib 1.*
     - zstd 1.5.*
   run:
+    - draco 1.5.*
     - ffmpeg 8.1.* gpl*
     - font-ttf-dejavu-sans-mono 2.37.*
     - font-ttf-noto-cjk 2.004.*
@@ -74,7 +75,7 @@ requirements:
     - mesa-lavapipe 26.2.*
     - meshoptimizer 1.0.*
   ignore_run_exports:
-    from_package: [cpp-httplib, shaderc]
+    from_package: [cpp-httplib, glm, shaderc]
 
 tests:
   - package_contents:
