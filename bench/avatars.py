@@ -68,7 +68,7 @@ def speed_row(avatar: Path, out: Path, frames: int) -> str:
     ours, peer = draw_both(avatar, out, frames)
     return (
         f"{avatar.stem} | {peer['triangles']} | {peer['fps']:.1f} | {ours['fps']:.1f} | "
-        f"{ours['fps'] / peer['fps']:.1f} | {ours['fps_gpu_skinning']:.1f} | "
+        f"{ours['fps'] / peer['fps']:.1f} | {ours['fps_vulkan']:.1f} | "
         f"{ours['fps_two_lanes']:.1f}"
     )
 
@@ -105,7 +105,7 @@ def report(given: list[Path], timed: list[Path], out: Path, frames: int) -> None
     )
     print_table(
         "Frames a second",
-        "avatar | triangles | three-vrm | ours | ratio | ours, GPU skinning | ours, two at once",
+        "avatar | triangles | three-vrm | ours | ratio | ours, on Vulkan | ours, two at once",
         (speed_row(each, out, frames) for each in [out / "girl.vrm", out / "stand-in.vrm", *timed]),
     )
 

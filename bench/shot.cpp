@@ -120,7 +120,7 @@ int main(int argc, char** argv) try {
   if (const int frames = shot.value("frames", 0); frames > 0)
     report = {
         {"fps", time_frames(avatar, Viewpoint(shot), frames, 1, Skinning::automatic)},
-        {"fps_gpu_skinning", time_frames(avatar, Viewpoint(shot), frames, 1, Skinning::gpu)},
+        {"fps_vulkan", time_frames(avatar, Viewpoint(shot), frames, 1, Skinning::gpu)},
         {"fps_two_lanes", time_frames(avatar, Viewpoint(shot), frames, 2, Skinning::automatic)}};
   std::cout << report << '\n';
   return 0;
