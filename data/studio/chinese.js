@@ -53,6 +53,7 @@ export const chinese = {
   startHere: "从此刻开始",
   endHere: "到此刻结束",
   mirror: "镜像",
+  careful: "更精细地跟踪（较慢）",
   captions: "字幕",
   voice: "配音",
   addMusic: "添加音乐…",

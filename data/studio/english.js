@@ -52,6 +52,7 @@ export const english = {
   startHere: "From now",
   endHere: "To now",
   mirror: "Mirror",
+  careful: "Track more carefully (slower)",
   captions: "Captions",
   voice: "Voices",
   addMusic: "Add music…",

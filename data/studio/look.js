@@ -64,6 +64,7 @@ function renderExtras() {
   const toggleAudio = () => (state.audio ? change({ audio: "" }) : askForFile(takeAudio));
   fill(byId("extras"), [
     is("capture", "dance", "play") && checkbox("mirror", say("mirror"), state.mirror, (mirror) => change({ mirror })),
+    is("capture") && checkbox("careful", say("careful"), state.careful, (careful) => change({ careful })),
     is("story") && checkbox("captions", say("captions"), !state.noCaptions, (shown) => change({ noCaptions: !shown })),
     is("story") && checkbox("voice", say("voice"), state.voice, (voice) => change({ voice })),
     is("play", "story") && chip("audio", state.audio ? fileName(state.audio) : say("addMusic"), toggleAudio, state.audio !== ""),
@@ -76,5 +77,5 @@ export function mountLook() {
   watch(["language", "background", "catalogue"], renderBackgrounds);
   watch(["language"], renderTrim);
   watch(["start", "end"], showTrim);
-  watch(["language", "command", "mirror", "noCaptions", "voice", "audio"], renderExtras);
+  watch(["language", "command", "mirror", "careful", "noCaptions", "voice", "audio"], renderExtras);
 }

@@ -31,6 +31,7 @@ export const state = {
   end: /** @type {number | null} */ (null),
   orbit: noOrbit,
   follow: /** @type {number[] | null} */ (null),
+  careful: false,
   mirror: false,
   seed: 0,
   voice: false,
@@ -121,6 +122,6 @@ export function lookOrder() {
 
 /** The film as the studio is asked for it, but for the camera, which a preview takes with each frame. */
 export function filmOrder() {
-  const { command, message, plan, start, end, follow, seed, voice, noCaptions, audio } = state;
-  return { ...lookOrder(), command, source: state.source?.file, message, plan, start, end, follow, seed, voice, noCaptions, audio };
+  const { command, message, plan, start, end, follow, careful, seed, voice, noCaptions, audio } = state;
+  return { ...lookOrder(), command, source: state.source?.file, message, plan, start, end, follow, careful, seed, voice, noCaptions, audio };
 }

@@ -94,8 +94,9 @@ Result<> check_findings(const Tracking& tracking, const std::string& name, int p
                 "Use a video in which a person's face and body are clear and fairly large.");
   if (person == 0 && tracking.first_people > 1)
     monitor.warn(std::format(
-        "{} shows {} people; following number {} from the left. Choose with --person N.", name,
-        tracking.first_people, tracking.chosen));
+        "{} shows {} people; following number {} from the left. Choose with --person N. If "
+        "their arms get mixed up, try --quality best.",
+        name, tracking.first_people, tracking.chosen));
   const auto missed = std::ranges::count_if(tracking.sightings, [](auto& s) { return !s.marks; });
   const auto percent = 100 * missed / std::ssize(tracking.sightings);
   if (percent >= 10)

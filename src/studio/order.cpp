@@ -137,6 +137,7 @@ class OrderReader {
     add_numbers("start", "--start", "0");
     add_numbers("end", "--end");
     add_numbers("orbit", "--orbit", "0,0,1");
+    if (command == "capture" && on("careful")) add("--quality", "best");
     if (command == "capture") add_numbers("follow", "--follow");
     if (command == "dance" || command == "story") add_numbers("seed", "--seed", "0");
     if (command != "story") add_switch("mirror", "--mirror");

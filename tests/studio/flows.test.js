@@ -84,6 +84,9 @@ pageTest("a capture shows its source, and follows the dancer who is clicked", {}
   const gap = (a, b) => angles(a).reduce((sum, angle, i) => sum + Math.abs(Math.sin(((angle - angles(b)[i]) * Math.PI) / 360)), 0);
   const [first, second] = [byNumber("1"), byNumber("2")];
   assert.ok(gap(left, first) < gap(left, second) / 2 && gap(right, second) < gap(right, first) / 2);
+  await user.remade(() => page.getByLabel("Track more carefully").check());
+  assert.match(await (await user.exported()).locator("code").textContent(), /--quality best --follow /);
+  assert.notEqual(readFileSync(output("pair-3.bvh"), "utf8"), right);
   await user.photograph("capture");
 
   await user.drop(sample("nobody.mp4"));
