@@ -10,6 +10,7 @@
 #include <span>
 
 #include "baolero/core/paths.hpp"
+#include "baolero/media/font_files.hpp"
 #include "wrap.hpp"
 
 namespace baolero {
@@ -111,13 +112,17 @@ Image paint_with_cairo(Size size, const std::function<void(cairo_t*)>& paint) {
   return image;
 }
 
+std::filesystem::path find_font(std::string_view name) {
+  return find_installed(std::filesystem::path("fonts") / name,
+                        std::filesystem::path(BAOLERO_FONT_DIR) / name);
+}
+
 Result<std::shared_ptr<const Fonts>> Fonts::load() {
   auto fonts = std::make_shared<Fonts>();
-  for (const auto& [font, name] : {std::pair{&fonts->text_, "NotoSansCJKsc-VF.ttf"},
-                                   std::pair{&fonts->spare_, "DejaVuSans.ttf"},
-                                   std::pair{&fonts->emoji_, "NotoColorEmoji.ttf"}}) {
-    const std::string path = find_installed(std::filesystem::path("fonts") / name,
-                                            BAOLERO_FONT_DIR "/" + std::string(name));
+  for (const auto& [font, name] : {std::pair{&fonts->text_, text_font},
+                                   {&fonts->spare_, "DejaVuSans.ttf"},
+                                   {&fonts->emoji_, "NotoColorEmoji.ttf"}}) {
+    const std::string path = find_font(name);
     hb_face_t* face = hb_face_create_from_file_or_fail(path.c_str(), 0);
     if (!face)
       return fail("cannot read the font " + path + ".",

@@ -8,6 +8,7 @@
 #include "baolero/jobs/cache.hpp"
 #include "baolero/language/understand.hpp"
 #include "baolero/media/devices.hpp"
+#include "baolero/media/font_files.hpp"
 #include "baolero/music/report.hpp"
 #include "baolero/plan/xml.hpp"
 #include "page.hpp"
@@ -109,6 +110,7 @@ Result<Reply> Routes::answer(const std::string& route, const Call& call) {
   if (after("GET api/preview/")) return view(rest, call);
   if (after("GET api/")) return ask(rest, call);
   if (after("GET outputs/")) return output(std::string(rest));
+  if (rest == "GET chinese.ttf") return Reply{.type = "font/ttf", .file = find_font(text_font)};
   const auto file =
       after("GET ") ? find_page_file(rest.empty() ? "index.html" : rest) : std::nullopt;
   if (!file) return no_such_route();

@@ -226,6 +226,13 @@ pageTest("it works in Chinese, in a narrow window, by keyboard alone", narrow, a
     }
   };
   const press = async (selector, key = "Enter") => [await tabTo(selector), await page.keyboard.press(key)];
+  // A Chinese letter is one em wide, and the box for a missing one is narrower.
+  const emsWide = (heading) => {
+    const range = document.createRange();
+    range.selectNodeContents(heading);
+    return range.getBoundingClientRect().width / parseFloat(getComputedStyle(heading).fontSize);
+  };
+  await until(async () => (await page.getByRole("heading", { name: "预览" }).evaluate(emsWide)) > 1.95, "Chinese letters");
   const chooser = page.waitForEvent("filechooser");
   await press("#drop");
   await user.remade(async () => (await chooser).setFiles(sample("pair.mp4")));
