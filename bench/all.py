@@ -30,7 +30,7 @@ def plan(given: argparse.Namespace, samples: Path) -> dict[str, list[str | Path]
         "motion": [*motions, *scorer],
         "beats": [given.beats or samples / "songs", *beat_scorer],
         "dances": [*songs, *scorer],
-        "live": ["--video", video, "--motion", motions[0], *scorer],
+        "live": ["--video", video, *(["--motion", motions[0], *scorer] if scorer else [])],
         "screens": [samples / "long.json", "--out", samples],
         "stories": [*scorer],
         "figures": [],

@@ -14,12 +14,14 @@ from pathlib import Path
 from tables import BUILD, json_from, print_table
 
 ACTIONS = "handshake hug high-five give pat hold-hands kiss toast help-up push quarrel"
+OWN_BODIES = ["boy:1.9", "girl:1.46", "bun:0.6"]
+OWN_MESSAGES = Path(__file__).resolve().parent.parent / "tests" / "language" / "messages.tsv"
 
 
-def action_row(action: str, bodies: list[str], scorer: Path, out: Path) -> str:
+def action_row(action: str, bodies: list[str], scorer: Path | None, out: Path) -> str:
     """A pair that the staging says cannot reach is counted, and left out of the gap."""
     pairs = json_from(BUILD / "baolero_pairs", out, action, *bodies)
-    scores = [json_from(sys.executable, scorer, pair["bvh"]) for pair in pairs]
+    scores = [json_from(sys.executable, scorer, pair["bvh"]) for pair in pairs if scorer]
     short = [pair for pair in pairs if any("short" in text for text in pair["warnings"])]
     moved = [pair for pair in pairs if pair["warnings"] and pair not in short]
     gap = max((pair["gap"] for pair in pairs if pair not in short), default=0)
@@ -27,8 +29,8 @@ def action_row(action: str, bodies: list[str], scorer: Path, out: Path) -> str:
     cells = [
         f"{action} | {len(pairs) - len(short)} of {len(pairs)} | {len(moved)} | {gap:.2%}",
         f"{statistics.median(overlaps):.1%} | {max(overlaps):.1%}",
-        f"{max(score['skate'] for score in scores):.3f}",
-        str(sum(score["pops"] for score in scores)),
+        f"{max(score['skate'] for score in scores):.3f}" if scores else "no scorer",
+        str(sum(score["pops"] for score in scores)) if scores else "no scorer",
     ]
     return " | ".join(cells)
 
@@ -58,8 +60,8 @@ def main() -> None:
     parser.add_argument("--actions", default=ACTIONS, help="separated by spaces")
     parser.add_argument("--out", type=Path, help="a folder to keep the sheets in")
     arguments = parser.parse_args()
-    if arguments.bodies and not arguments.scorer:
-        parser.error("bodies need --scorer")
+    if not arguments.bodies and not arguments.messages:
+        arguments.bodies, arguments.messages = OWN_BODIES, OWN_MESSAGES
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(2) as pool:
         out = arguments.out or Path(scratch)
         out.mkdir(exist_ok=True)
