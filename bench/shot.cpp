@@ -68,11 +68,11 @@ Image draw_still(Avatar avatar, const Json& json) {
 /// Frames a second, with this many under way at once. Unlike the peer's, they have a studio and a
 /// shadow.
 double time_frames(const std::shared_ptr<const Avatar>& avatar, Viewpoint shot, int frames,
-                   int lanes, Skinning skinning) {
+                   int lanes, RendererKind kind) {
   shot.studio.backdrop = true;
   std::vector<Renderer> renderers;
   while (std::ssize(renderers) < lanes)
-    renderers.push_back(must(Renderer::create(avatar, shot.size, skinning)));
+    renderers.push_back(must(Renderer::create(avatar, shot.size, kind)));
   Actor actor(avatar);
   std::vector<std::future<void>> under_way(lanes);
   const auto play = [&](int from, int to) {
@@ -118,10 +118,10 @@ int main(int argc, char** argv) try {
   write_file(arguments[2], must(encode_png(draw_still(*avatar, shot))));
   Json report = Json::object();
   if (const int frames = shot.value("frames", 0); frames > 0)
-    report = {
-        {"fps", time_frames(avatar, Viewpoint(shot), frames, 1, Skinning::automatic)},
-        {"fps_vulkan", time_frames(avatar, Viewpoint(shot), frames, 1, Skinning::gpu)},
-        {"fps_two_lanes", time_frames(avatar, Viewpoint(shot), frames, 2, Skinning::automatic)}};
+    report = {{"fps", time_frames(avatar, Viewpoint(shot), frames, 1, RendererKind::automatic)},
+              {"fps_vulkan", time_frames(avatar, Viewpoint(shot), frames, 1, RendererKind::vulkan)},
+              {"fps_two_lanes",
+               time_frames(avatar, Viewpoint(shot), frames, 2, RendererKind::automatic)}};
   std::cout << report << '\n';
   return 0;
 } catch (const std::exception& error) {

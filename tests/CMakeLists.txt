@@ -59,6 +59,8 @@ baolero_test_module(mock_core mock_core.c)
 baolero_test_module(old_core mock_core.c OLD_CORE)
 baolero_test_module(flag_plugin flag_plugin.c)
 baolero_test_module(future_plugin flag_plugin.c CLAIMED_VERSION=99)
+baolero_test_module(failing_gpu failing_gpu.c LAVAPIPE="${BAOLERO_LAVAPIPE}")
+target_link_libraries(failing_gpu PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS})
 target_compile_definitions(baolero_tests PRIVATE MODULE_DIR="${CMAKE_CURRENT_BINARY_DIR}/modules")
 
 # A game would have to be built with the sanitizers too.

@@ -64,7 +64,9 @@ void add_flags(CLI::App& command, DanceJob& job) {
 }
 
 void add_flags(CLI::App& command, StoryJob& job) {
-  command.add_option("text", job.text, "A message in Chinese or English, or an .xml plan")
+  command
+      .add_option("text", job.text,
+                  "A message in Chinese or English, a .txt file of one, or an .xml plan")
       ->required()
       ->type_name("");
   add_film_options(command, job.show);
@@ -74,7 +76,8 @@ void add_flags(CLI::App& command, StoryJob& job) {
       ->description("bun, pony, boy, girl, mei or a file; repeat it for each of the cast in turn");
   command.get_option("--output")
       ->description("A video, picture or motion file, or the plan as .xml; repeat it for more");
-  command.add_flag("--message", job.literal, "The text is a message, even if it ends in .xml");
+  command.add_flag("--message", job.literal,
+                   "The text is a message, even if it looks like a file's name");
   command.add_option("--seed", job.seed, "Each gives another staging")->type_name("N");
   command.add_option("--actions", job.actions, "JSON of your own actions; repeat it for more")
       ->type_name("FILE")
@@ -114,6 +117,7 @@ void add_flags(CLI::App& command, PackJob& job) {
                   "How far the motion may move the skin, in millimetres")
       ->type_name("MM");
   add_outputs(command, job.outputs, "A .glb or .vrm to write, or a .bclip of the motion alone");
+  add_overwrite(command);
   add_outfits(command, job.outfits);
   add_bone_map(command, job.bone_map);
   command.add_flag("--json", job.json, "Print the report as JSON");
@@ -133,6 +137,7 @@ void add_flags(CLI::App& command, BeatsJob& job) {
   command.add_option("song", job.songs, "Any files with sound")->required()->type_name("");
   command.add_option("--out-dir", job.out_dir, "Write NAME.beats or NAME.json for each song here")
       ->type_name("DIR");
+  add_overwrite(command);
   command.add_flag("--live", job.listening.live, "Foretell each beat, and never look ahead");
   command.add_flag("--json", job.json, "Give JSON, with tempo, strengths, sections and mood");
   add_models(command, job.listening.models);
@@ -187,6 +192,7 @@ void add_flags(CLI::App& command, MakeJob& job) {
       ->required()
       ->type_name("");
   add_outputs(command, job.outputs, "A .vrm or .glb to write (default: both, under its name)");
+  add_overwrite(command);
   command.add_option("--look", job.look, "JSON that changes its colours and proportions")
       ->type_name("FILE");
   add_outfits(command, job.outfits);
@@ -262,16 +268,23 @@ std::string default_type(const ShowOptions& show) {
   return show.background == "none" ? ".webm" : ".mp4";
 }
 
-/// With no output, a video is named after the source and the avatar.
-void name_output(ShowOptions& show, const std::filesystem::path& source) {
-  if (show.outputs.empty())
-    show.outputs = {source.stem().string() + "-" +
-                    std::filesystem::path(show.avatar).stem().string() + default_type(show)};
+/// Gives a job's outputs these names, unless -o has named any.
+void name_by_default(const CLI::App& command, auto& options,
+                     std::vector<std::filesystem::path> names) {
+  if (!options.outputs.empty()) return;
+  options.outputs = std::move(names);
+  options.if_taken = if_taken_by_default(command);
 }
 
-/// Unless -o has named any.
-void write_by_default(ShowOptions& show, const std::string& stem) {
-  if (show.outputs.empty()) show.outputs = {stem + default_type(show)};
+void write_by_default(const CLI::App& command, ShowOptions& show, const std::string& stem) {
+  name_by_default(command, show, {stem + default_type(show)});
+}
+
+/// With no output, a video is named after the source and the avatar.
+void name_output(const CLI::App& command, ShowOptions& show, const std::filesystem::path& source) {
+  write_by_default(
+      command, show,
+      source.stem().string() + "-" + std::filesystem::path(show.avatar).stem().string());
 }
 
 /// Unless --avatar has named any.
@@ -281,40 +294,46 @@ void cast_everyone(const CLI::App& command, ShowOptions& show) {
 
 // Each fills in what the arguments left out.
 void fill_in(const CLI::App& /*command*/, auto& /*job*/) {}
-void fill_in(const CLI::App& /*command*/, CaptureJob& job) { name_output(job.show, job.video); }
-void fill_in(const CLI::App& /*command*/, PlayJob& job) {
-  name_output(job.show, job.motions.front());
+void fill_in(const CLI::App& command, CaptureJob& job) {
+  name_output(command, job.show, job.video);
 }
-void fill_in(const CLI::App& /*command*/, ScriptJob& job) {
-  write_by_default(job.show, job.script.stem());
+void fill_in(const CLI::App& command, PlayJob& job) {
+  name_output(command, job.show, job.motions.front());
+}
+void fill_in(const CLI::App& command, ScriptJob& job) {
+  write_by_default(command, job.show, job.script.stem());
 }
 
 void fill_in(const CLI::App& command, DanceJob& job) {
   if (job.crowd > 0) cast_everyone(command, job.show);
-  name_output(job.show, job.song);
+  name_output(command, job.show, job.song);
 }
 
 void fill_in(const CLI::App& command, StoryJob& job) {
   job.avatars = command.get_option("--avatar")->results();
-  write_by_default(job.show, "story");
+  write_by_default(command, job.show, "story");
 }
 
 void fill_in(const CLI::App& command, LiveJob& job) {
   if (command.count("--to") == 0 && !job.show.outputs.empty()) job.sinks.clear();
 }
 
-void fill_in(const CLI::App& /*command*/, PackJob& job) {
+void fill_in(const CLI::App& command, PackJob& job) {
   const auto stem = [](const std::filesystem::path& name) { return name.stem().string(); };
-  if (job.outputs.empty()) job.outputs = {stem(job.avatar) + "-" + stem(job.profile) + ".glb"};
+  name_by_default(command, job, {stem(job.avatar) + "-" + stem(job.profile) + ".glb"});
 }
 
 void fill_in(const CLI::App& command, DemoJob& job) {
   cast_everyone(command, job.show);
-  write_by_default(job.show, "demo");
+  write_by_default(command, job.show, "demo");
 }
 
-void fill_in(const CLI::App& /*command*/, MakeJob& job) {
-  if (job.outputs.empty()) job.outputs = {job.character + ".vrm", job.character + ".glb"};
+void fill_in(const CLI::App& command, MakeJob& job) {
+  name_by_default(command, job, {job.character + ".vrm", job.character + ".glb"});
+}
+
+void fill_in(const CLI::App& command, BeatsJob& job) {
+  job.if_taken = if_taken_by_default(command);
 }
 
 FlagGrammar describe_flag(const CLI::Option& option) {

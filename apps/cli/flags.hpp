@@ -30,6 +30,17 @@ inline void add_outputs(CLI::App& command, std::vector<std::filesystem::path>& o
   command.add_option("-o,--output", outputs, help)->type_name("FILE")->allow_extra_args(false);
 }
 
+/// `if_taken_by_default` reads it.
+inline void add_overwrite(CLI::App& command) {
+  command.add_flag("--overwrite",
+                   "Let a default name replace a file, rather than take a free name");
+}
+
+/// For outputs that the user did not name.
+inline IfTaken if_taken_by_default(const CLI::App& command) {
+  return command.count("--overwrite") > 0 ? IfTaken::replace : IfTaken::rename;
+}
+
 std::string choice_names(const auto& choices) {
   std::string names;
   for (const auto& [name, value] : choices) names += (names.empty() ? "" : "|") + name;
@@ -141,9 +152,11 @@ inline void add_show_options(CLI::App& command, ShowOptions& show) {
   add_choice(command, "--framing", show.framing,
              {{"whole", Framing::whole}, {"upper", Framing::upper}},
              "whole or upper body (default: as the video has it)");
-  add_choice(command, "--skinning", show.skinning,
-             {{"auto", Skinning::automatic}, {"gpu", Skinning::gpu}, {"cpu", Skinning::cpu}},
-             "Where the mesh is posed: auto (default), gpu or cpu");
+  add_choice(command, "--renderer", show.renderer,
+             {{"auto", RendererKind::automatic},
+              {"cpu", RendererKind::cpu},
+              {"vulkan", RendererKind::vulkan}},
+             "What draws: auto (default) takes a GPU if one works, and else our rasteriser");
   command
       .add_option_function<std::string>(
           "--size", [&show](const std::string& text) { show.size = parse_size(text); },
@@ -202,6 +215,7 @@ inline void parse_shard(const std::string& text, Sharding& sharding) {
 /// For a film that is made from files, and so can be made in parts.
 inline void add_film_options(CLI::App& command, ShowOptions& show) {
   add_show_options(command, show);
+  add_overwrite(command);
   add_orbit(command, show.orbit);
   const char* group = "Work that is shared";
   command.add_option("--cache", show.cache, "Keep what is tracked and heard, for later runs")

@@ -37,6 +37,7 @@ Monitor monitor_on(cli::Terminal& terminal) {
 /// Carries out each kind of command, and says what came of it unless that is an error.
 struct Clerk {
   cli::Terminal* terminal;
+  const FileLedger* ledger;
   Monitor monitor;
 
   Result<> print(const Result<std::string>& report) const {
@@ -47,7 +48,7 @@ struct Clerk {
   }
 
   void name(std::span<const std::filesystem::path> outputs) const {
-    for (const auto& output : outputs) terminal->say("wrote ", output.string());
+    for (const auto& output : outputs) terminal->say("wrote ", ledger->written_as(output).string());
   }
 
   Result<> film(const auto& job) const {
@@ -139,16 +140,28 @@ struct Clerk {
   }
 };
 
+Result<> carry_out(const cli::Command& command, const Clerk& clerk) {
+  return std::visit(
+      [&](const auto& job) {
+        if constexpr (requires { list_files(job); }) note_inputs(list_files(job));
+        const Result<> outcome = clerk(job);
+        // A reader that met an output may have failed in its own words, which would mislead.
+        return check_claims().and_then([&] { return outcome; });
+      },
+      command);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
   catch_signals();
   cli::Terminal terminal;
-  EventLog log;
+  FileLedger ledger;
+  EventLog log(ledger);
   const auto command =
       cli::parse_arguments(std::vector<std::string>(argv + std::min(argc, 1), argv + argc));
   const Result<> outcome = command.and_then([&](const cli::Command& job) {
-    return std::visit(Clerk{&terminal, log.logged(monitor_on(terminal))}, job);
+    return carry_out(job, Clerk{&terminal, &ledger, log.logged(monitor_on(terminal))});
   });
   log.end(outcome, interrupted);
   if (outcome) return done;

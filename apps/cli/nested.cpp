@@ -15,16 +15,9 @@ Result<CommandFacts> facts_of(const Job& job) {
     if (!whole)
       return fail("a batch makes its own shards.",
                   "Give it --shard-seconds, and leave out --shard.");
-    return CommandFacts{job.show.outputs, {}, !is_one_of<Job, LiveJob>, !job.show.cache.empty()};
-  } else if constexpr (requires { job.outputs; }) {
-    return CommandFacts{job.outputs};
-  } else if constexpr (is_one_of<Job, LearnJob>) {
-    return CommandFacts{.folder = job.moves};
-  } else if constexpr (is_one_of<Job, BeatsJob>) {
-    CommandFacts facts;
-    for (const std::filesystem::path& song : job.songs)
-      if (!job.out_dir.empty()) facts.outputs.push_back(beats_file(job, song));
-    return facts;
+    return CommandFacts{list_files(job), !is_one_of<Job, LiveJob>, !job.show.cache.empty()};
+  } else if constexpr (requires { list_files(job); }) {
+    return CommandFacts{list_files(job)};
   } else {
     return CommandFacts{};
   }

@@ -24,9 +24,9 @@ class Scheduler {
     const auto shard_s = job.slurm ? job.shard_s.value_or(slurm_shard_s) : job.shard_s;
     for (std::size_t i = 0; const BatchEntry& entry : entries_) {
       states_.emplace_back(JobSteps(i, entry, state, program, shard_s));
-      states_[i].awaited = entry.needs.size() + entry.follows.size();
-      for (const auto* earlier : {&entry.needs, &entry.follows})
-        for (const std::size_t other : *earlier) states_[other].waiting.push_back(i);
+      states_[i].awaited = entry.needs.size() + (entry.after > 0 ? 1 : 0);
+      for (const std::size_t other : entry.needs) states_[other].waiting.push_back(i);
+      if (entry.after > 0) states_[entry.after - 1].behind.push_back(i);
       if (states_[i].awaited == 0) ready_.push_back(i);
       ++i;
     }
@@ -50,10 +50,12 @@ class Scheduler {
     JobSteps steps;
     std::size_t awaited = 0;           ///< Earlier jobs that are not over.
     std::vector<std::size_t> waiting;  ///< Later jobs that await this one.
+    std::vector<std::size_t> behind;   ///< Later jobs that await this one and all before it.
     std::size_t tasks = 0;             ///< Of its present step.
     std::size_t unsettled = 0;
     double share = 0;
     bool failed = false;
+    bool over = false;
   };
 
   /// Jobs that are begun go before new ones, so that few have pieces on the disk at once.
@@ -87,7 +89,7 @@ class Scheduler {
 
   void begin(std::size_t index) {
     const BatchEntry& entry = entries_[index];
-    const JobSteps& steps = states_[index].steps;
+    JobSteps& steps = states_[index].steps;
     if (const Result<> usable = check_sources(entry); !usable) {
       give_up(index, usable.error());
     } else if (entry.repeated || (!job_->force && steps.finished())) {
@@ -95,6 +97,7 @@ class Scheduler {
       ++summary_.skipped;
       close(index);
     } else {
+      steps.recognise_outputs();
       if (job_->force) steps.forget();
       advance(index);
     }
@@ -157,7 +160,14 @@ class Scheduler {
   void close(std::size_t index) {
     ++over_;
     partly_ -= states_[index].share;
-    for (const std::size_t later : states_[index].waiting)
+    states_[index].over = true;
+    release(states_[index].waiting);
+    for (; all_over_ < states_.size() && states_[all_over_].over; ++all_over_)
+      release(states_[all_over_].behind);
+  }
+
+  void release(std::span<const std::size_t> jobs) {
+    for (const std::size_t later : jobs)
       if (--states_[later].awaited == 0) ready_.push_back(later);
   }
 
@@ -168,7 +178,8 @@ class Scheduler {
   std::deque<std::size_t> ready_;
   std::deque<Task> tasks_;
   std::size_t over_ = 0;
-  double partly_ = 0;  ///< The sum of the shares of jobs that are not over.
+  std::size_t all_over_ = 0;  ///< This many jobs from the start of the file are over.
+  double partly_ = 0;         ///< The sum of the shares of jobs that are not over.
   BatchSummary summary_;
 };
 

@@ -5,17 +5,17 @@
 #include <set>
 
 #include "baolero/core/paths.hpp"
+#include "baolero/core/text.hpp"
 #include "baolero/media/digest.hpp"
 
 namespace baolero {
 namespace {
 
-/// The last entry that writes each file or folder.
-using Writers = std::map<std::filesystem::path, std::size_t>;
+namespace fs = std::filesystem;
 
 /// One spelling for each file, and for a folder with or without its last slash.
-std::filesystem::path settled(const std::filesystem::path& path) {
-  const std::filesystem::path real = real_path(path);
+fs::path settled(const fs::path& path) {
+  const fs::path real = real_path(path);
   return real.has_filename() ? real : real.parent_path();
 }
 
@@ -25,48 +25,171 @@ std::string entry_key(std::span<const std::string> arguments) {
   return md5(text);
 }
 
-void find_sources(BatchEntry& entry, const Writers& files, const Writers& folders) {
-  for (const std::string& argument : std::span(entry.arguments).subspan(1))
-    // A name may follow an equals sign, as in --avatar=me.vrm.
-    for (const std::string& name : std::set{argument, argument.substr(argument.find('=') + 1)}) {
-      if (name.empty() || name.starts_with('-')) continue;
-      const std::filesystem::path path = settled(name);
-      if (const auto file = files.find(path); file != files.end())
-        entry.needs.push_back(file->second);
-      if (const auto folder = folders.find(path); folder != folders.end())
-        entry.follows.push_back(folder->second);
-    }
+/// NAME.EXT for NAME-2.EXT, and any other name as it is.
+fs::path without_number(fs::path path) {
+  const std::string stem = path.stem();
+  const std::size_t dash = stem.find_last_not_of("0123456789");
+  if (dash == std::string::npos || stem[dash] != '-') return path;
+  return path.replace_filename(stem.substr(0, dash) + path.extension().string());
 }
+
+/// One kind of use, reading or writing, that entries have made of files and folders so far.
+class PathUses {
+ public:
+  void add(const fs::path& path, std::size_t entry) {
+    at_[path] = entry + 1;
+    for (fs::path above = path; above.has_relative_path();) {
+      above = above.parent_path();
+      beneath_[above] = entry + 1;
+    }
+  }
+
+  /// The count of entries up to the last that used a folder above the path, or a file beneath it.
+  std::size_t last_around(const fs::path& path) const {
+    std::size_t last = find(beneath_, path);
+    for (fs::path above = path; above.has_relative_path();) {
+      above = above.parent_path();
+      last = std::max(last, find(at_, above));
+    }
+    return last;
+  }
+
+  /// The same, with uses of the path itself.
+  std::size_t last_touching(const fs::path& path) const {
+    return std::max(find(at_, path), last_around(path));
+  }
+
+ private:
+  using Counts = std::map<fs::path, std::size_t>;
+
+  static std::size_t find(const Counts& counts, const fs::path& path) {
+    const auto found = counts.find(path);
+    return found == counts.end() ? 0 : found->second;
+  }
+
+  Counts at_, beneath_;
+};
+
+/// Finds what each entry must wait for, from the files that it and those before it use.
+class EntryOrder {
+ public:
+  EntryOrder(std::span<const BatchEntry> entries, const fs::path& job_file)
+      : entries_(entries), job_file_(settled(job_file)) {
+    for (const BatchEntry& entry : entries) {
+      if (!entry.facts) continue;
+      for (const fs::path& output : entry.facts->files.outputs) {
+        writes_pictures_ |= lower_case(output.extension()) == ".png";
+        if (entry.facts->files.if_taken == IfTaken::rename) default_names_.insert(settled(output));
+      }
+    }
+  }
+
+  Result<> check_outputs(const JobFiles& files) const {
+    if (files.if_taken == IfTaken::rename) return {};
+    for (const fs::path& output : files.outputs) {
+      const fs::path path = settled(output);
+      if (path == job_file_)
+        return fail("cannot write " + output.string() + ": it is the batch's own file.",
+                    "Give the output another name.");
+      if (const auto other = writers_.find(path); other != writers_.end())
+        return fail(
+            std::format("line {} writes {} too.", entries_[other->second].line, output.string()),
+            "Give each job its own -o.");
+    }
+    return {};
+  }
+
+  /// Entries are added in the order of the file.
+  void add(std::size_t index, const JobFiles& files, BatchEntry& entry) {
+    const std::set<fs::path> reads = find_reads(files);
+    std::set<fs::path> writes;
+    for (const auto* list : {&files.outputs, &files.updated})
+      for (const fs::path& path : *list) writes.insert(settled(path));
+
+    for (const fs::path& path : reads) {
+      const auto writer = writers_.find(path);
+      if (writer != writers_.end()) entry.needs.push_back(writer->second);
+      entry.after = std::max(entry.after, writer == writers_.end() ? writes_.last_touching(path)
+                                                                   : writes_.last_around(path));
+    }
+    for (const fs::path& path : writes)
+      entry.after =
+          std::max({entry.after, reads_.last_touching(path), writes_.last_touching(path)});
+
+    for (const fs::path& path : reads) reads_.add(path, index);
+    for (const fs::path& path : writes) writes_.add(path, index);
+    for (const fs::path& output : files.outputs) {
+      const fs::path path = settled(output);
+      writers_[path] = index;
+      if (lower_case(path.extension()) == ".xml") plan_sources_[path] = reads;
+    }
+  }
+
+ private:
+  std::set<fs::path> find_reads(const JobFiles& files) {
+    std::set<fs::path> reads;
+    for (std::vector<InputFile> waiting = files.inputs; !waiting.empty();) {
+      const InputFile input = std::move(waiting.back());
+      waiting.pop_back();
+      const fs::path path = settled(input.path);
+      reads.insert(path);
+      // Of all that we write, only a plan names other files, and only those that its job read.
+      if (const auto plan = plan_sources_.find(path); plan != plan_sources_.end())
+        reads.insert(plan->second.begin(), plan->second.end());
+      else if (!writers_.contains(path))
+        std::ranges::copy(named_by(input), std::back_inserter(waiting));
+    }
+    // A default name may become NAME-2.EXT, so whatever uses such a name depends on it too.
+    std::vector<fs::path> used(reads.begin(), reads.end());
+    std::ranges::transform(files.outputs, std::back_inserter(used), settled);
+    for (const fs::path& path : used)
+      if (fs::path plain = without_number(path); plain != path && default_names_.contains(plain))
+        reads.insert(std::move(plain));
+    return reads;
+  }
+
+  const std::vector<InputFile>& named_by(const InputFile& input) {
+    const auto [known, fresh] = named_.try_emplace(input);
+    // Models are slow to load, and of the files that we write they can name only pictures.
+    if (fresh && (input.kind != InputFile::Kind::model || writes_pictures_))
+      known->second = files_named_by(input);
+    return known->second;
+  }
+
+  std::span<const BatchEntry> entries_;
+  fs::path job_file_;
+  bool writes_pictures_ = false;
+  std::set<fs::path> default_names_;
+
+  PathUses reads_, writes_;
+  std::map<fs::path, std::size_t> writers_;  ///< The last entry that has each file as an output.
+  std::map<fs::path, std::set<fs::path>> plan_sources_;
+  std::map<InputFile, std::vector<InputFile>> named_;
+};
 
 }  // namespace
 
 std::vector<BatchEntry> relate_entries(const std::vector<JobLine>& lines, const BatchJob& job) {
   std::vector<BatchEntry> entries;
-  Writers files;
-  Writers folders;
-  std::set<std::string> keys;
-  const auto unclaimed = [&](CommandFacts&& facts) -> Result<CommandFacts> {
-    for (const std::filesystem::path& output : facts.outputs)
-      if (const auto other = files.find(settled(output)); other != files.end())
-        return fail(
-            std::format("line {} writes {} too.", entries[other->second].line, output.string()),
-            "Give each job its own -o.");
-    return std::move(facts);
-  };
   for (const JobLine& line : lines) {
-    const std::size_t index = entries.size();
     BatchEntry& entry = entries.emplace_back(line.number);
     entry.facts = line.arguments.and_then(job.examine);
     if (line.arguments) entry.arguments = *line.arguments;
     entry.key = entry_key(entry.arguments);
+  }
+
+  EntryOrder order(entries, job.file);
+  std::set<std::string> keys;
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    BatchEntry& entry = entries[index];
     entry.repeated = entry.facts && keys.contains(entry.key);
-    if (entry.repeated) continue;
-    entry.facts = std::move(entry.facts).and_then(unclaimed);
-    if (!entry.facts) continue;
+    if (entry.repeated || !entry.facts) continue;
+    if (const Result<> free = order.check_outputs(entry.facts->files); !free) {
+      entry.facts = std::unexpected(free.error());
+      continue;
+    }
     keys.insert(entry.key);
-    find_sources(entry, files, folders);
-    for (const std::filesystem::path& output : entry.facts->outputs) files[settled(output)] = index;
-    if (!entry.facts->folder.empty()) folders[settled(entry.facts->folder)] = index;
+    order.add(index, entry.facts->files, entry);
   }
   return entries;
 }

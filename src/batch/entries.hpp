@@ -12,10 +12,13 @@ struct BatchEntry {
   Result<CommandFacts> facts;  ///< Or why it cannot run.
   std::string key;             ///< The same for the same command in the same folder.
   bool repeated = false;
-  std::vector<std::size_t> needs;    ///< The entries that make its inputs.
-  std::vector<std::size_t> follows;  ///< Those that add to a folder which it names.
+  std::vector<std::size_t> needs;  ///< The entries that make its inputs.
+  /// This many entries from the start of the file must be over before it begins. They include all
+  /// that read what it writes, and all that write into a folder that it reads.
+  std::size_t after = 0;
 };
 
+/// Orders the lines so that running them side by side gives the result of running them in turn.
 std::vector<BatchEntry> relate_entries(const std::vector<JobLine>& lines, const BatchJob& job);
 
 }  // namespace baolero

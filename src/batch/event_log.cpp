@@ -1,19 +1,13 @@
 #include <fcntl.h>
 #include <sys/prctl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
-
 #include <format>
-#include <map>
-#include <mutex>
 #include <nlohmann/json.hpp>
-#include <set>
 
 #include "baolero/batch/events.hpp"
-#include "baolero/core/file_watch.hpp"
 #include "baolero/core/paths.hpp"
 
 namespace baolero {
@@ -25,9 +19,6 @@ constexpr const char* parent_variable = "BAOLERO_PARENT";
 struct OpenLog {
   int file = -1;
   std::chrono::steady_clock::time_point began = std::chrono::steady_clock::now();
-  std::mutex mutex;
-  std::map<std::filesystem::path, FileStamp> read;
-  std::set<std::filesystem::path> written;
 };
 
 OpenLog& open_log() {
@@ -42,44 +33,23 @@ void log_event(const nlohmann::ordered_json& event) {
   [[maybe_unused]] const auto count = ::write(open_log().file, line.data(), line.size());
 }
 
-/// A file that is read is stamped at once, so that a change during the run shows afterwards.
-void log_file(FileUse use, const std::filesystem::path& name) {
-  std::error_code error;
-  const std::filesystem::path path = std::filesystem::absolute(name, error);
-  if (path.extension() == ".cache") return;
-  OpenLog& log = open_log();
-  const std::scoped_lock lock(log.mutex);
-  if (use == FileUse::drafted)
-    log_event({{"event", "draft"}, {"path", path.string()}});
-  else if (use == FileUse::written)
-    log.written.insert(path);
-  else if (!log.read.contains(path))
-    log.read[path] = FileStamp::of(path);
-}
+bool is_cache(const std::filesystem::path& path) { return path.extension() == ".cache"; }
 
 nlohmann::ordered_json stamp_json(const FileStamp& stamp) {
   return {{"path", stamp.path.string()}, {"size", stamp.size}, {"changed", stamp.changed_ns}};
 }
 
-/// The run's own doing is no change: a temporary file, or a folder that it added to.
-bool is_own_doing(const FileStamp& read, const std::set<std::filesystem::path>& written) {
-  const auto lies_in = [&](const std::filesystem::path& path) {
-    return begins_with(real_path(path), real_path(read.path));
-  };
-  return (read.size >= 0 && FileStamp::of(read.path).size < 0) ||
-         std::ranges::any_of(written, lies_in);
+/// Whether a change to something that a run read says nothing about its result. That is so of its
+/// cache, of a temporary file, and of a file or folder that it wrote to itself.
+bool is_own_doing(const FileStamp& read, std::span<const std::filesystem::path> written) {
+  const std::filesystem::path real = real_path(read.path);
+  return is_cache(read.path) || (read.size >= 0 && FileStamp::of(read.path).size < 0) ||
+         std::ranges::any_of(written, [&](const auto& path) { return begins_with(path, real); });
 }
 
 }  // namespace
 
-FileStamp FileStamp::of(const std::filesystem::path& path) {
-  struct stat facts{};
-  if (::stat(path.c_str(), &facts) != 0) return {path};
-  return {path, S_ISDIR(facts.st_mode) ? 0 : facts.st_size,
-          facts.st_mtim.tv_sec * 1'000'000'000 + facts.st_mtim.tv_nsec};
-}
-
-EventLog::EventLog() {
+EventLog::EventLog(FileLedger& ledger) : ledger_(&ledger) {
   if (const std::string parent = environment_value(parent_variable); !parent.empty()) {
     ::prctl(PR_SET_PDEATHSIG, SIGTERM);
     if (parent != std::to_string(::getppid())) std::raise(SIGTERM);
@@ -94,13 +64,15 @@ EventLog::EventLog() {
   open_ = open_log().file >= 0;
   if (!open_) return;
   log_event({{"event", "start"}, {"version", 1}, {"pid", ::getpid()}});
-  watch_files(log_file);
-  note_file(FileUse::read, program_path());
+  ledger.watch_drafts([](const std::filesystem::path& draft) {
+    log_event({{"event", "draft"}, {"path", draft.string()}});
+  });
+  note_read(program_path());
 }
 
 EventLog::~EventLog() {
   if (!open_) return;
-  watch_files(nullptr);
+  ledger_->watch_drafts([](const std::filesystem::path&) {});
   ::close(open_log().file);
 }
 
@@ -127,9 +99,7 @@ Monitor EventLog::logged(const Monitor& monitor) {
 
 void EventLog::end(const Result<>& outcome, bool interrupted) const {
   if (!open_) return;
-  OpenLog& log = open_log();
-  const std::scoped_lock lock(log.mutex);
-  const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - log.began;
+  const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - open_log().began;
   nlohmann::ordered_json event{{"event", "end"}, {"seconds", spent.count()}};
   if (!outcome) {
     event["error"] = outcome.error().message;
@@ -137,9 +107,11 @@ void EventLog::end(const Result<>& outcome, bool interrupted) const {
     event["interrupted"] = interrupted;
   }
   event["read"] = event["written"] = nlohmann::ordered_json::array();
-  for (const auto& [path, stamp] : log.read)
-    if (!is_own_doing(stamp, log.written)) event["read"].push_back(stamp_json(stamp));
-  for (const std::filesystem::path& path : log.written)
+  std::vector<std::filesystem::path> written = ledger_->written();
+  std::erase_if(written, is_cache);
+  for (const FileStamp& stamp : ledger_->read())
+    if (!is_own_doing(stamp, written)) event["read"].push_back(stamp_json(stamp));
+  for (const std::filesystem::path& path : written)
     event["written"].push_back(stamp_json(FileStamp::of(path)));
   log_event(event);
 }

@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "baolero/batch/events.hpp"
+#include "baolero/core/drafts.hpp"
 #include "baolero/core/paths.hpp"
-#include "baolero/core/staged_file.hpp"
 
 namespace baolero {
 namespace {
@@ -16,6 +16,7 @@ void apply_end(const nlohmann::json& event, RunRecord& record) {
     for (const nlohmann::json& file : event.at(list))
       record.files.emplace_back(file.at("path").get<std::string>(), file.at("size"),
                                 file.at("changed"));
+  record.written.assign(record.files.end() - std::ssize(event.at("written")), record.files.end());
   if (event.contains("error")) record.outcome = fail(event.at("error"), event.at("hint"));
   record.interrupted = event.value("interrupted", false);
   record.ended = true;
@@ -50,7 +51,7 @@ bool RunRecord::fresh(const std::filesystem::path& ignored) const {
 void RunRecord::remove_drafts() const {
   std::error_code error;
   for (const std::filesystem::path& draft : drafts)
-    if (StagedFile::is_draft(draft)) std::filesystem::remove(draft, error);
+    if (is_draft(draft)) std::filesystem::remove(draft, error);
 }
 
 const RunRecord& EventReader::update() {

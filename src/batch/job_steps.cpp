@@ -1,7 +1,9 @@
 #include "job_steps.hpp"
 
+#include <algorithm>
 #include <format>
 
+#include "baolero/core/paths.hpp"
 #include "baolero/core/whole_file.hpp"
 #include "baolero/jobs/shards.hpp"
 
@@ -16,6 +18,15 @@ JobSteps::JobSteps(std::size_t index, const BatchEntry& entry, const std::filesy
       shard_s_(entry.facts && entry.facts->shardable ? shard_s : std::nullopt) {}
 
 bool JobSteps::finished() const { return read_record(task("done").events()).fresh(folder_); }
+
+void JobSteps::recognise_outputs() {
+  if (!entry_->facts || entry_->facts->files.if_taken == IfTaken::replace) return;
+  const RunRecord last = read_record(task("done").events());
+  overwrites_ = std::ranges::all_of(entry_->facts->files.outputs, [&](const auto& output) {
+    const FileStamp now = FileStamp::of(real_path(output));
+    return now.size < 0 ? !last.written.empty() : std::ranges::contains(last.written, now);
+  });
+}
 
 void JobSteps::forget() const {
   std::error_code error;
@@ -35,8 +46,9 @@ Task JobSteps::task(const std::string& step) const {
   const bool shard = std::isdigit(static_cast<unsigned char>(step[0]));
   Task made{index_, (shard ? pieces() : folder_) / step, {program_.string()}};
   made.words.insert(made.words.end(), entry_->arguments.begin(), entry_->arguments.end());
+  // Our flags go first, since the job's own arguments may have a "--".
+  if (overwrites_) made.words.insert(made.words.begin() + 2, "--overwrite");
   if (!shard_s_) return made;
-  // They go first, since the job's own arguments may have a "--".
   const auto at =
       made.words.insert(made.words.begin() + 2, {"--shard", step, "--shard-dir", pieces().string(),
                                                  "--shard-seconds", std::format("{}", *shard_s_)});

@@ -16,6 +16,9 @@ class JobSteps {
            std::filesystem::path program, std::optional<double> shard_s);
 
   bool finished() const;
+  /// If the job has default names, and the files of those names are what it wrote last time, it
+  /// will replace them. Call this before `forget`.
+  void recognise_outputs();
   /// Drops all that is known of it.
   void forget() const;
   /// The tasks to run next, side by side. There are none once it is made.
@@ -39,6 +42,7 @@ class JobSteps {
   std::filesystem::path folder_;
   std::filesystem::path program_;
   std::optional<double> shard_s_;
+  bool overwrites_ = false;
   Stage stage_ = Stage::fresh;
 };
 

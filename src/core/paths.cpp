@@ -12,7 +12,12 @@ namespace fs = std::filesystem;
 
 fs::path real_path(const fs::path& path) {
   std::error_code error;
-  return fs::weakly_canonical(fs::absolute(path.empty() ? "." : path, error), error);
+  fs::path real = fs::weakly_canonical(fs::absolute(path.empty() ? "." : path, error), error);
+  // That leaves a last link as it is if what it points to does not exist.
+  constexpr int most_links = 40;
+  for (int links = 0; links < most_links && fs::is_symlink(real, error); ++links)
+    real = fs::weakly_canonical(real.parent_path() / fs::read_symlink(real, error), error);
+  return real;
 }
 
 bool begins_with(const fs::path& path, const fs::path& start) {

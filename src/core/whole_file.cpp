@@ -5,7 +5,7 @@
 #include <format>
 #include <fstream>
 
-#include "baolero/core/file_watch.hpp"
+#include "baolero/core/file_ledger.hpp"
 
 namespace baolero {
 
@@ -20,7 +20,8 @@ std::unexpected<Error> unreadable(const std::filesystem::path& path, std::error_
 
 Result<> check_plain_file(const std::filesystem::path& path) {
   namespace fs = std::filesystem;
-  note_file(FileUse::read, path);
+  note_read(path);
+  if (auto checked = check_claims(); !checked) return checked;
   const std::string name = path.string();
   std::error_code error;
   const fs::file_status status = fs::status(path, error);

@@ -1,20 +1,20 @@
 #include "temporary.hpp"
 
-#include <fstream>
-
 #include <unistd.h>
 
-#include <cstdlib>
+#include <fstream>
+
+#include "baolero/core/drafts.hpp"
 
 namespace baolero::dialogue {
 
 Result<SoundFile> make_temporary_file() {
   std::error_code error;
-  std::string name = (std::filesystem::temp_directory_path(error) / "baolero-XXXXXX").string();
-  const int descriptor = error ? -1 : ::mkstemp(name.data());
-  if (descriptor < 0) return no_temporary_room();
-  ::close(descriptor);
-  return SoundFile(new std::filesystem::path(name), [](const std::filesystem::path* path) {
+  const std::filesystem::path folder = std::filesystem::temp_directory_path(error);
+  if (error) return no_temporary_room();
+  const auto name = create_draft(folder, std::filesystem::perms{0600});
+  if (!name) return no_temporary_room();
+  return SoundFile(new std::filesystem::path(*name), [](const std::filesystem::path* path) {
     ::unlink(path->c_str());
     delete path;
   });

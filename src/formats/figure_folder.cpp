@@ -3,7 +3,7 @@
 #include <format>
 #include <ranges>
 
-#include "baolero/core/file_watch.hpp"
+#include "baolero/core/file_ledger.hpp"
 #include "field.hpp"
 #include "figure_draft.hpp"
 
@@ -70,7 +70,7 @@ struct FolderEntry {
 };
 
 std::vector<FolderEntry> list_pictures(const std::filesystem::path& folder) {
-  note_file(FileUse::read, folder);
+  note_read(folder);
   std::vector<FolderEntry> entries;
   std::vector<std::string> names;
   std::error_code error;

@@ -4,7 +4,7 @@
 #include <ranges>
 
 #include "baolero/animate/splice.hpp"
-#include "baolero/core/file_watch.hpp"
+#include "baolero/core/file_ledger.hpp"
 #include "baolero/core/whole_file.hpp"
 #include "field.hpp"
 #include "motion_readers.hpp"
@@ -110,7 +110,7 @@ Result<std::vector<Move>> decode_moves(std::string_view text, const std::filesys
 }
 
 Result<std::vector<Move>> load_moves(const std::filesystem::path& folder) {
-  note_file(FileUse::read, folder);
+  note_read(folder);
   std::error_code error;
   std::vector<std::filesystem::path> files;
   for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;

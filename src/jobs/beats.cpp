@@ -1,6 +1,9 @@
 #include <map>
+#include <ranges>
 
+#include "baolero/core/file_ledger.hpp"
 #include "baolero/core/text.hpp"
+#include "baolero/core/whole_file.hpp"
 #include "baolero/jobs/jobs.hpp"
 #include "baolero/media/mono_reader.hpp"
 #include "baolero/music/report.hpp"
@@ -30,22 +33,38 @@ Result<std::string> report_beats(const BeatsJob& job, const Monitor& monitor) {
   return monitor.proceed().transform([&] { return report; });
 }
 
+bool holds_exactly(const std::filesystem::path& path, const std::string& text) {
+  return std::cmp_equal(FileStamp::of(path).size, text.size()) &&
+         read_whole_file(path, text.size()).value_or("") == text;
+}
+
 Result<> write_beats(const BeatsJob& job, const Monitor& monitor) {
-  std::vector<std::filesystem::path> paths;
-  paths.reserve(job.songs.size());
-  for (const auto& song : job.songs) paths.push_back(beats_file(job, song));
   const auto as_out_dir_error = [](const Error& error) {
     return Error{error.message, "Give --out-dir another folder, where you may write."};
   };
-  auto outputs = Outputs::stage(paths, job.songs).transform_error(as_out_dir_error);
-  if (!outputs) return std::unexpected(outputs.error());
-  const auto files = outputs->with_extension(beats_extension(job));
-  for (std::size_t i = 0; i < files.size(); ++i) {
-    const auto text = describe_song(job, job.songs[i], monitor);
+  // A folder that takes no files is told before any song is heard.
+  if (const auto trial = StagedFile::create(beats_file(job, job.songs[0]), job.if_taken); !trial)
+    return std::unexpected(as_out_dir_error(trial.error()));
+  std::vector<std::filesystem::path> paths;
+  std::vector<std::string> texts;
+  for (const auto& song : job.songs) {
+    auto text = describe_song(job, song, monitor);
     if (!text) return std::unexpected(text.error());
-    if (auto written = files[i]->write(*text); !written)
-      return written.transform_error(as_out_dir_error);
+    const std::filesystem::path path = beats_file(job, song);
+    // Running it again makes no second copy of what is there.
+    if (job.if_taken == IfTaken::rename && holds_exactly(path, *text)) {
+      note_written(path, path);
+      continue;
+    }
+    paths.push_back(path);
+    texts.push_back(std::move(*text));
   }
+  auto outputs = Outputs::stage(paths, job.if_taken).transform_error(as_out_dir_error);
+  if (!outputs) return std::unexpected(outputs.error());
+  for (const auto& [file, text] :
+       std::views::zip(outputs->with_extension(beats_extension(job)), texts))
+    if (auto written = file->write(text); !written)
+      return written.transform_error(as_out_dir_error);
   return outputs->commit(monitor);
 }
 

@@ -4,7 +4,7 @@
 #include <format>
 #include <set>
 
-#include "baolero/core/file_watch.hpp"
+#include "baolero/core/file_ledger.hpp"
 #include "baolero/core/paths.hpp"
 #include "baolero/core/whole_file.hpp"
 #include "baolero/media/digest.hpp"
@@ -91,7 +91,7 @@ Result<Value> make_once(const std::filesystem::path& cache, const std::filesyste
   if (const auto kept = read_whole_file(file, max_cache_bytes);
       kept && kept->size() > digest_letters &&
       kept->starts_with(md5(std::string_view(*kept).substr(digest_letters)))) {
-    note_file(FileUse::read, source);
+    note_read(source);
     CacheReader reader{std::string_view(*kept).substr(digest_letters)};
     Value value;
     transfer(reader, value);

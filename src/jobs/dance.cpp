@@ -44,7 +44,7 @@ Result<> dance_to(const DanceJob& job, const std::string& title, const Monitor& 
   if (!learned) return std::unexpected(learned.error());
 
   const auto open = job.crowd > 0 ? Show::cast : Show::prepare;
-  auto show = open(options, plain_film(options, job.song), {job.song}, monitor);
+  auto show = open(options, plain_film(options, job.song), monitor);
   if (!show) return std::unexpected(show.error());
   if (auto usable = job.crowd > 0 ? check_crowd(*show) : Result<>(); !usable) return usable;
   double skipped_s = 0;

@@ -118,7 +118,7 @@ Result<> film_crowd(Show& show, Crowd& crowd, std::span<const Camera> cameras,
   Film& film = show.film;
   std::vector<CrowdRenderer> renderers;
   while (std::ssize(renderers) < count_lanes(film, show.outputs)) {
-    auto renderer = CrowdRenderer::create(crowd, film.avatar_size);
+    auto renderer = CrowdRenderer::create(crowd, film.avatar_size, show.options.renderer);
     if (!renderer) return std::unexpected(renderer.error());
     renderers.push_back(std::move(*renderer));
   }

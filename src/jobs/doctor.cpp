@@ -23,8 +23,10 @@ Result<std::string> try_drawing() {
   const Take take = perform(bun, {.frames = {PerformanceFrame()}}, 30);
   return Renderer::create(bun, trial_size).and_then([&](Renderer&& renderer) {
     return renderer.draw(take.frames[0], plan_camera(*bun, take, 1)[0]).transform([&](auto&&) {
-      const bool real = renderer.skinning() == Skinning::gpu;
-      return renderer.device_name() + (real ? "" : ", on the CPU: no GPU was found");
+      if (renderer.kind() == RendererKind::vulkan) return renderer.device_name();
+      const std::string failure = gpu_failure();
+      return renderer.device_name() + ", on the CPU: " +
+             (failure.empty() ? "no GPU was found" : "the GPU failed (" + failure + ")");
     });
   });
 }

@@ -85,10 +85,6 @@ Result<Endpoints> parse_endpoints(const LiveJob& job) {
       else
         (source ? ends.sources : ends.sinks).push_back(*end);
     }
-  for (const std::filesystem::path& path : ends.recordings)
-    if (std::ranges::count(ends.recordings, path.lexically_normal(),
-                           &std::filesystem::path::lexically_normal) > 1)
-      return fail(path.string() + " is given twice.", "Name each recording once.");
   return check_no_echo(ends).transform([&] { return ends; });
 }
 

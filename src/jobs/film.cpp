@@ -14,10 +14,10 @@ struct Drawn {
 };
 
 Result<std::vector<Renderer>> make_renderers(const std::shared_ptr<const Avatar>& avatar, Size size,
-                                             Skinning skinning, int count) {
+                                             RendererKind kind, int count) {
   std::vector<Renderer> renderers;
   while (std::ssize(renderers) < count) {
-    auto renderer = Renderer::create(avatar, size, skinning);
+    auto renderer = Renderer::create(avatar, size, kind);
     if (!renderer) return std::unexpected(renderer.error());
     renderers.push_back(std::move(*renderer));
   }
@@ -79,6 +79,11 @@ void Film::note_feet(const Performance& lead) {
   for (const PerformanceFrame& frame : lead.frames) planted.push_back(frame.planted);
 }
 
+void warn_of_gpu_failure(const Monitor& monitor) {
+  if (const std::string cause = gpu_failure(); !cause.empty())
+    monitor.warn("the GPU failed (" + cause + "), so the CPU drew in its place.");
+}
+
 bool needs_sound(const Film& film, const Outputs& outputs) {
   const auto holds_sound = [](const auto& file) { return file.second != VideoKind::gif; };
   return film.viewer || (film.sharding.step != Sharding::Step::draw &&
@@ -93,10 +98,10 @@ int count_lanes(const Film& film, const Outputs& outputs) {
 }
 
 void start_renderers(Film& film, const Outputs& outputs,
-                     const std::shared_ptr<const Avatar>& avatar, Skinning skinning) {
+                     const std::shared_ptr<const Avatar>& avatar, RendererKind kind) {
   if (const int lanes = count_lanes(film, outputs); lanes > 0)
     film.renderers =
-        std::async(std::launch::async, make_renderers, avatar, film.avatar_size, skinning, lanes);
+        std::async(std::launch::async, make_renderers, avatar, film.avatar_size, kind, lanes);
 }
 
 Result<> shoot(Film& film, Outputs& outputs, const Reel& reel, const Monitor& monitor) {
@@ -118,6 +123,7 @@ Result<> shoot(Film& film, Outputs& outputs, const Reel& reel, const Monitor& mo
   auto encoding =
       std::async(std::launch::async, [&] { return encode_all(film, reel.fps, *sinks, drawn); });
   const Result<> drew = draw_all(reel, frames, drawn, monitor);
+  warn_of_gpu_failure(monitor);
   return encoding.get().and_then([&] { return drew; }).and_then([&] {
     return sinks->finish(outputs);
   });

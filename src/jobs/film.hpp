@@ -46,7 +46,10 @@ struct Film {
 /// Starts the renderers on another thread, if any output needs them, so that their shaders compile
 /// while the caller makes the performance.
 void start_renderers(Film& film, const Outputs& outputs,
-                     const std::shared_ptr<const Avatar>& avatar, Skinning skinning);
+                     const std::shared_ptr<const Avatar>& avatar, RendererKind kind);
+
+/// Says so if a renderer has had to give up the GPU.
+void warn_of_gpu_failure(const Monitor& monitor);
 
 /// Whether the film's sound will be heard.
 bool needs_sound(const Film& film, const Outputs& outputs);

@@ -30,7 +30,7 @@ Result<> run(const CaptureJob& job, const Monitor& monitor) {
   const ShowOptions& options = job.show;
   auto video = check(job).and_then([&] { return VideoReader::open(job.video, options.start_s); });
   if (!video) return std::unexpected(video.error());
-  auto show = Show::prepare(options, plan_film(job, video->info()), {job.video}, monitor);
+  auto show = Show::prepare(options, plan_film(job, video->info()), monitor);
   if (!show) return std::unexpected(show.error());
 
   std::optional<Song> song;
@@ -71,7 +71,7 @@ Result<> run(const MakeJob& job, const Monitor& monitor) {
     return fail(job.character + " is a 2D figure, which a VRM or GLB file cannot hold.",
                 "For a picture, use `baolero demo --avatar " + job.character + " -o " +
                     job.character + ".png`.");
-  auto outputs = Outputs::stage(job.outputs, job.outfits);
+  auto outputs = Outputs::stage(job.outputs, job.if_taken);
   if (!outputs) return std::unexpected(outputs.error());
   return outputs->write(".glb", [&] { return encode_glb(**avatar); })
       .and_then([&] { return outputs->write(".vrm", [&] { return encode_vrm(**avatar); }); })

@@ -5,6 +5,7 @@
 #include "baolero/cast/cast.hpp"
 #include "baolero/core/limits.hpp"
 #include "baolero/core/text.hpp"
+#include "baolero/core/whole_file.hpp"
 #include "baolero/dance/sync.hpp"
 #include "baolero/formats/motion.hpp"
 #include "baolero/formats/moves.hpp"
@@ -35,8 +36,8 @@ Result<std::vector<Move>> moves_in(const fs::path& clip, const LearnJob& job,
   });
 }
 
-/// The clip's name and a digest of its motion. So a clip that is learned again replaces itself, and
-/// another of the same name does not.
+/// The clip's name and a digest of its motion. So a clip that is learned again is recognised, and
+/// another of the same name is not taken for it.
 std::string family_name(const fs::path& clip, std::span<const std::string> motions) {
   std::uint32_t digest = 2166136261;
   for (const std::string& text : motions)
@@ -71,19 +72,34 @@ struct Previewer {
   }
 };
 
-/// The list is written last, and nothing reads the other files without it.
-Result<> store_moves(std::vector<Move>& moves, const fs::path& clip, const fs::path& folder,
-                     Previewer& previewer, const Monitor& monitor) {
+/// The text of the folder's lists that have a move of this family, under whatever name.
+std::string lists_with(const std::string& family, const fs::path& folder) {
+  std::string texts;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error); entry != end(entry); entry.increment(error)) {
+    if (!lower_case(entry->path().filename()).ends_with(moves_extension)) continue;
+    const std::string text =
+        decode_text(read_whole_file(*entry, limits::max_settings_bytes).value_or(""));
+    if (text.contains(family) || entry->path().filename().string().starts_with(family))
+      texts += text + '\n';
+  }
+  return texts;
+}
+
+/// Returns false if the clip was learned before. The user may have edited its files since, so
+/// then only those that a list names and that are missing are written.
+Result<bool> store_moves(std::vector<Move>& moves, const fs::path& clip, const fs::path& folder,
+                         Previewer& previewer, const Monitor& monitor) {
   std::vector<std::string> motions;
   motions.reserve(moves.size());
   for (const Move& move : moves) motions.push_back(encode_json(move.motion));
   const std::string family = family_name(clip, motions);
   std::error_code error;
   fs::create_directories(folder, error);
-  const fs::path list = folder / (family + std::string(moves_extension));
+  const std::string known = lists_with(family, folder);
   const auto pictures = std::ranges::count(fs::directory_iterator(folder, error), ".png",
                                            [](auto& entry) { return entry.path().extension(); });
-  if (!fs::exists(list, error) && pictures + std::ssize(moves) > limits::max_moves)
+  if (known.empty() && pictures + std::ssize(moves) > limits::max_moves)
     return fail(std::format("with {}, {} would be over the limit of {} moves.", clip.string(),
                             folder.string(), limits::max_moves),
                 "Give --moves another folder.");
@@ -92,14 +108,22 @@ Result<> store_moves(std::vector<Move>& moves, const fs::path& clip, const fs::p
     Move& move = moves[i];
     move.name = std::format("{}-{:02}", family, i + 1);
     move.style = family;
+    const auto save = [&](const char* extension, const auto& encode) {
+      const fs::path path = folder / (move.name + extension);
+      const bool wanted =
+          known.empty() || (known.contains(move.name + ".json") && !fs::exists(path, error));
+      return wanted ? save_file(path, encode()) : Result<>();
+    };
     const Result<> saved =
         monitor.proceed()
-            .and_then([&] { return save_file(folder / (move.name + ".json"), motions[i]); })
-            .and_then(
-                [&] { return save_file(folder / (move.name + ".png"), previewer.draw(move)); });
-    if (!saved) return saved;
+            .and_then([&] { return save(".json", [&] { return motions[i]; }); })
+            .and_then([&] { return save(".png", [&] { return previewer.draw(move); }); });
+    if (!saved) return std::unexpected(saved.error());
   }
-  return save_file(list, encode_moves(moves));
+  if (!known.empty()) return false;
+  // The list is written last, and nothing reads the other files without it.
+  return save_file(folder / (family + std::string(moves_extension)), encode_moves(moves))
+      .transform([] { return true; });
 }
 
 }  // namespace
@@ -119,13 +143,14 @@ Result<std::string> run(const LearnJob& job, const Monitor& monitor) {
     if (moves && moves->empty())
       moves = fail("no move was found in " + clip.string() + ".",
                    "It needs a dancer on their feet who keeps a beat for at least a bar.");
-    const Result<> stored = moves.and_then([&](std::vector<Move>& found) {
+    const Result<bool> stored = moves.and_then([&](std::vector<Move>& found) {
       return store_moves(found, clip, job.moves, previewer, monitor);
     });
     if (!stored)
       return fail(stored.error().message,
                   stored.error().hint + (report.empty() ? "" : " The clips before it are kept."));
-    report += std::format("{}: {} moves\n", printable(clip.string(), '?'), moves->size());
+    report += std::format("{}: {} moves{}\n", printable(clip.string(), '?'), moves->size(),
+                          *stored ? "" : ", learned before and left as they are");
   }
   return report;
 }

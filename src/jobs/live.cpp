@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "baolero/core/file_ledger.hpp"
 #include "baolero/media/video_reader.hpp"
 #include "live_files.hpp"
 #include "screen.hpp"
@@ -41,7 +42,8 @@ Result<> open_source(const Endpoint& end, const LiveJob& job, const Avatar& avat
 /// Everything that a session feeds. It outlives the session.
 class LiveSinks {
  public:
-  Result<> open(const Endpoints& ends, const LiveJob& job, Show& show, bool sound) {
+  Result<> open(const Endpoints& ends, const LiveJob& job, Show& show, bool sound,
+                const Monitor& monitor) {
     std::vector<PictureSink*> viewers;
     for (const Endpoint& end : ends.sinks)
       if (auto opened = open_sink(end, job, show); !opened) return opened;
@@ -51,7 +53,8 @@ class LiveSinks {
     sinks_.emplace_back([this](const Moment& moment) { screen_->add(moment); });
     for (const std::filesystem::path& path : ends.recordings) {
       const std::optional<VideoKind> kind = video_kind(path);
-      if (auto opened = kind ? screen_->record(path, *kind, sound) : record_motion(path, show);
+      if (auto opened = kind ? screen_->record(path, *kind, sound, monitor)
+                             : record_motion(path, show, monitor);
           !opened)
         return opened;
     }
@@ -82,20 +85,21 @@ class LiveSinks {
       outcome_ = std::unexpected(error);
     };
     for (auto& [recorder, failed] : motions_)
-      if (const Result<> flushed = failed ? Result<>() : recorder->flush(); !flushed) {
+      if (const Result<> flushed = failed ? Result<>() : recorder->flush(monitor); !flushed) {
         failed = true;
         note(flushed.error());
       }
     if (const auto failure = screen_->take_failure()) note(*failure);
   }
 
-  Result<> finish() {
+  Result<> finish(const Monitor& monitor) {
     const auto note = [&](const Result<>& result) {
       if (outcome_) outcome_ = result;
     };
     note(screen_->finish());
+    warn_of_gpu_failure(monitor);
     for (auto& [recorder, failed] : motions_)
-      if (!failed) note(recorder->finish());
+      if (!failed) note(recorder->finish(monitor));
     return outcome_;
   }
 
@@ -115,12 +119,13 @@ class LiveSinks {
         .transform([&](Sink&& sink) { sinks_.push_back(std::move(sink)); });
   }
 
-  Result<> record_motion(const std::filesystem::path& path, const Show& show) {
+  Result<> record_motion(const std::filesystem::path& path, const Show& show,
+                         const Monitor& monitor) {
     motions_.push_back({std::make_unique<MotionRecorder>(path, show.group, show.actors[0],
                                                          std::min(show.options.fps, 60.))});
     MotionRecorder* recorder = motions_.back().recorder.get();
     sinks_.emplace_back([recorder](const Moment& moment) { recorder->add(moment); });
-    return recorder->open();
+    return recorder->open(monitor);
   }
 
   std::vector<std::unique_ptr<PictureSink>> viewers_;
@@ -170,14 +175,13 @@ std::string attend(Session& session, LiveSinks& sinks, SettingsFile& settings,
 Result<std::string> run(const LiveJob& job, const Monitor& monitor) {
   const auto ends = check(job).and_then([&] { return parse_endpoints(job); });
   if (!ends) return std::unexpected(ends.error());
-  std::vector<std::filesystem::path> inputs{job.settings, job.calibration, job.show.avatar,
-                                            job.show.background};
-  for (const Endpoint& source : ends->sources) inputs.emplace_back(source.name);
-  if (const auto staged = Outputs::stage(ends->recordings, inputs); !staged)
-    return std::unexpected(staged.error());
+  if (const Result<> claimed = claim_outputs(ends->recordings); !claimed)
+    return std::unexpected(claimed.error());
+  for (const std::filesystem::path& path : ends->recordings)
+    if (const auto trial = StagedFile::create(path); !trial) return std::unexpected(trial.error());
   ShowOptions options = job.show;
   options.outputs.clear();
-  auto show = Show::prepare(options, plain_film(options, {}), {}, monitor);
+  auto show = Show::prepare(options, plain_film(options, {}), monitor);
   if (!show) return std::unexpected(show.error());
 
   std::vector<Move> moves = own_moves();
@@ -195,7 +199,7 @@ Result<std::string> run(const LiveJob& job, const Monitor& monitor) {
       return std::unexpected(opened.error());
   if (job.dance && !sources.sound) monitor.warn("--dance has no sound to hear. Add --from mic.");
   LiveSinks sinks;
-  if (const auto opened = sinks.open(*ends, job, *show, sources.sound); !opened)
+  if (const auto opened = sinks.open(*ends, job, *show, sources.sound, monitor); !opened)
     return std::unexpected(opened.error());
 
   std::string summary;
@@ -213,7 +217,7 @@ Result<std::string> run(const LiveJob& job, const Monitor& monitor) {
     monitor.status("live" + sinks.urls());
     summary = attend(session, sinks, settings, calibration, job, monitor);
   }
-  return sinks.finish().transform([&] { return summary; });
+  return sinks.finish(monitor).transform([&] { return summary; });
 }
 
 }  // namespace baolero

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cctype>
 
+#include "baolero/core/file_ledger.hpp"
 #include "baolero/core/text.hpp"
+#include "recording_file.hpp"
 
 namespace baolero {
 
@@ -35,18 +37,25 @@ Result<> check_extensions(std::span<const fs::path> paths,
   return {};
 }
 
-Result<Outputs> Outputs::stage(std::span<const fs::path> paths, std::span<const fs::path> inputs) {
+Result<Outputs> Outputs::stage(std::span<const fs::path> paths, IfTaken if_taken) {
+  if (if_taken == IfTaken::replace)
+    if (const Result<> claimed = claim_outputs(paths); !claimed)
+      return std::unexpected(claimed.error());
   Outputs outputs;
+  outputs.if_taken_ = if_taken;
   for (const fs::path& path : paths) {
-    for (const fs::path& input : inputs)
-      if (std::error_code error; fs::equivalent(path, input, error))
-        return fail("cannot write " + path.string() + ": it is the input.",
-                    "Give -o another name.");
-    auto file = StagedFile::create(path);
+    auto file = StagedFile::create(path, if_taken);
     if (!file) return std::unexpected(file.error());
     outputs.files_.push_back(std::move(*file));
   }
-  return outputs;
+  return outputs.check_replaceable().transform([&] { return std::move(outputs); });
+}
+
+Result<> Outputs::check_replaceable() const {
+  Result<> result = check_claims();
+  for (const StagedFile& file : files_)
+    if (result && if_taken_ == IfTaken::replace) result = check_not_recording(file.name());
+  return result;
 }
 
 std::vector<const StagedFile*> Outputs::with_extension(std::string_view extension) const {
@@ -64,10 +73,15 @@ std::vector<std::pair<const StagedFile*, VideoKind>> Outputs::videos() const {
 }
 
 Result<> Outputs::commit(const Monitor& monitor) {
-  Result<> result = monitor.proceed();
-  for (StagedFile& file : files_)
-    if (result) result = file.commit();
-  return result;
+  if (auto safe = monitor.proceed().and_then([&] { return check_replaceable(); }); !safe)
+    return safe;
+  for (StagedFile& file : files_) {
+    const fs::path asked = file.name();
+    if (auto committed = file.commit(); !committed) return committed;
+    if (file.name() != asked)
+      monitor.warn(asked.string() + " is there already, so this is " + file.name().string() + ".");
+  }
+  return {};
 }
 
 }  // namespace baolero

@@ -29,9 +29,9 @@ Result<> check_extensions(std::span<const std::filesystem::path> paths,
 /// A job's output files. All are opened before the work, and all are moved into place after it.
 class Outputs {
  public:
-  /// No output may be one of the inputs.
+  /// Fails if one is another of them, an input of the running command, or a live recording.
   static Result<Outputs> stage(std::span<const std::filesystem::path> paths,
-                               std::span<const std::filesystem::path> inputs = {});
+                               IfTaken if_taken = IfTaken::replace);
 
   std::vector<const StagedFile*> with_extension(std::string_view extension) const;
 
@@ -51,12 +51,16 @@ class Outputs {
     return {};
   }
 
+  /// Makes the checks of `stage` again, since files are read in between. Warns of a changed name.
   Result<> commit(const Monitor& monitor);
   /// Leaves nothing to commit.
   void drop() { files_.clear(); }
 
  private:
+  Result<> check_replaceable() const;
+
   std::vector<StagedFile> files_;
+  IfTaken if_taken_ = IfTaken::replace;
 };
 
 }  // namespace baolero

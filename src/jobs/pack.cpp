@@ -73,10 +73,7 @@ Result<std::string> run(const PackJob& job, const Monitor& monitor) {
   auto profile = check(job).and_then([&] { return load_profile(job.profile); });
   if (!profile) return std::unexpected(profile.error());
   if (job.tolerance_mm) profile->tolerance_m = *job.tolerance_mm / 1000;
-  std::vector inputs = job.motions;
-  inputs.insert(inputs.end(), job.outfits.begin(), job.outfits.end());
-  inputs.insert(inputs.end(), {job.avatar, job.profile, job.bone_map});
-  auto outputs = Outputs::stage(job.outputs, inputs);
+  auto outputs = Outputs::stage(job.outputs, job.if_taken);
   if (!outputs) return std::unexpected(outputs.error());
   const auto avatar = open_for_packing(job, monitor);
   if (!avatar) return std::unexpected(avatar.error());

@@ -77,14 +77,11 @@ Result<> run(const PlayJob& job, const Monitor& monitor) {
   const bool turns_round = !job.turn && faces_away(*motion);
   if (turns_round)
     monitor.warn("the motion faces away, and is turned round. --turn 0 leaves it as it is.");
-  std::vector inputs = job.motions;
-  inputs.insert(inputs.end(), {job.audio, job.motion_map});
-  return Show::prepare(show, plain_film(show, job.audio), inputs, monitor)
-      .and_then([&](Show&& ready) {
-        return ready.present(
-            {place(std::move(*motion), job.turn.value_or(turns_round ? 180 : 0) * degree, Vec3(0))},
-            monitor);
-      });
+  return Show::prepare(show, plain_film(show, job.audio), monitor).and_then([&](Show&& ready) {
+    return ready.present(
+        {place(std::move(*motion), job.turn.value_or(turns_round ? 180 : 0) * degree, Vec3(0))},
+        monitor);
+  });
 }
 
 }  // namespace baolero

@@ -2,7 +2,6 @@
 
 #include <format>
 
-#include "baolero/core/file_watch.hpp"
 #include "baolero/core/limits.hpp"
 #include "baolero/formats/gltf.hpp"
 #include "baolero/formats/motion.hpp"
@@ -13,46 +12,7 @@ namespace {
 
 constexpr int count_digits = 8;
 
-std::filesystem::path with_suffix(const std::filesystem::path& path, const std::string& suffix) {
-  return path.parent_path() / (path.stem().string() + suffix + path.extension().string());
-}
-
 }  // namespace
-
-Result<RecordingFile> RecordingFile::claim(const std::filesystem::path& path) {
-  namespace fs = std::filesystem;
-  const auto writable = StagedFile::create(path);
-  if (!writable) return std::unexpected(writable.error());
-  RecordingFile file;
-  std::error_code error;
-  const fs::path target = fs::is_symlink(path, error) ? fs::weakly_canonical(path, error) : path;
-  if (fs::exists(target, error)) {
-    file.earlier_ = with_suffix(target, ".earlier");
-    for (int i = 2; fs::exists(file.earlier_, error); ++i)
-      file.earlier_ = with_suffix(target, std::format(".earlier{}", i));
-    fs::rename(target, file.earlier_, error);
-    if (error) return writable->write_failure(error.value());
-  }
-  file.path_ = target;
-  return file;
-}
-
-RecordingFile::RecordingFile(RecordingFile&& other) noexcept
-    : path_(std::exchange(other.path_, {})),
-      earlier_(std::move(other.earlier_)),
-      begun_(other.begun_) {}
-
-RecordingFile::~RecordingFile() {
-  if (begun_ || path_.empty()) return;
-  std::error_code error;
-  std::filesystem::remove(path_, error);
-  if (!earlier_.empty()) std::filesystem::rename(earlier_, path_, error);
-}
-
-void RecordingFile::finished() const {
-  if (begun_) note_file(FileUse::written, path_);
-  if (std::error_code error; begun_ && !earlier_.empty()) std::filesystem::remove(earlier_, error);
-}
 
 Take MotionRecorder::Player::play(const Performance& performance) {
   Take take{.fps = performance.fps};
@@ -71,13 +31,22 @@ MotionRecorder::MotionRecorder(std::filesystem::path path, std::shared_ptr<const
   if (extension_of(path_) == ".bvh") bvh_.emplace(*avatar_);
 }
 
-Result<> MotionRecorder::open() {
-  const auto path =
-      parts_.empty() ? path_ : with_suffix(path_, std::format("-{}", parts_.size() + 1));
-  return RecordingFile::claim(path).transform([&](RecordingFile&& file) {
-    out_ = std::ofstream(parts_.emplace_back(std::move(file)).path(), std::ios::binary);
-    written_ = 0;
-    if (bvh_) out_ << bvh_->head(0, fps_, count_digits);
+Result<> MotionRecorder::open(const Monitor& monitor) {
+  return RecordingFile::claim(path_, monitor)
+      .transform(std::bind_front(&MotionRecorder::begin_part, this));
+}
+
+void MotionRecorder::begin_part(RecordingFile file) {
+  out_ = std::ofstream(parts_.emplace_back(std::move(file)).path(), std::ios::binary);
+  written_ = 0;
+  if (bvh_) out_ << bvh_->head(0, fps_, count_digits);
+}
+
+Result<> MotionRecorder::begin_next_hour(const Monitor& monitor) {
+  return RecordingFile::claim_free(path_).transform([&](RecordingFile&& file) {
+    monitor.warn(std::format("{} is an hour long, so the recording goes on in {}.",
+                             parts_.back().path().string(), file.path().string()));
+    begin_part(std::move(file));
   });
 }
 
@@ -106,7 +75,7 @@ Result<> MotionRecorder::write(const Performance& piece) {
   return {};
 }
 
-Result<> MotionRecorder::flush() {
+Result<> MotionRecorder::flush(const Monitor& monitor) {
   Performance piece{.fps = fps_};
   {
     const std::scoped_lock lock(mutex_);
@@ -114,7 +83,7 @@ Result<> MotionRecorder::flush() {
   }
   if (piece.frames.empty()) return {};
   const bool full = written_ / fps_ + piece.duration_s() > limits::max_motion_s;
-  return (full ? open() : Result<>()).and_then([&] { return write(piece); });
+  return (full ? begin_next_hour(monitor) : Result<>()).and_then([&] { return write(piece); });
 }
 
 Result<> MotionRecorder::convert(const std::filesystem::path& path) const {
@@ -128,8 +97,8 @@ Result<> MotionRecorder::convert(const std::filesystem::path& path) const {
                         : save_file(path, encode_glb(*avatar_, take));
 }
 
-Result<> MotionRecorder::finish() {
-  if (auto flushed = flush(); !flushed) return flushed;
+Result<> MotionRecorder::finish(const Monitor& monitor) {
+  if (auto flushed = flush(monitor); !flushed) return flushed;
   out_.close();
   if (written_ == 0)
     return fail("nothing was recorded into " + path_.string() + ".", "Let it run for longer.");

@@ -6,30 +6,9 @@
 
 #include "baolero/formats/bvh.hpp"
 #include "baolero/live/session.hpp"
+#include "recording_file.hpp"
 
 namespace baolero {
-
-/// The name of a recording, which is written in place so that a killed one can be read. A file that
-/// had the name is kept beside it as NAME.earlier.EXT, until the recording is finished.
-class RecordingFile {
- public:
-  static Result<RecordingFile> claim(const std::filesystem::path& path);
-
-  RecordingFile(RecordingFile&& other) noexcept;
-  RecordingFile& operator=(RecordingFile&&) = delete;
-  /// If nothing was recorded, the earlier file gets its name back.
-  ~RecordingFile();
-
-  const std::filesystem::path& path() const { return path_; }
-  void begun() { begun_ = true; }
-  void finished() const;
-
- private:
-  RecordingFile() = default;
-
-  std::filesystem::path path_, earlier_;
-  bool begun_ = false;
-};
 
 /// Records motion in constant memory. A BVH grows as a BVH. Any other file grows as pieces of our
 /// JSON, and takes its own format when it is finished. Each hour goes into a file of its own.
@@ -38,12 +17,12 @@ class MotionRecorder {
   MotionRecorder(std::filesystem::path path, std::shared_ptr<const Avatar> avatar, Actor actor,
                  float fps);
 
-  Result<> open();
+  Result<> open(const Monitor& monitor);
   /// This alone may be called from another thread.
   void add(const Moment& moment);
   /// Writes what has been added.
-  Result<> flush();
-  Result<> finish();
+  Result<> flush(const Monitor& monitor);
+  Result<> finish(const Monitor& monitor);
 
  private:
   /// Plays frames as the session did.
@@ -54,6 +33,8 @@ class MotionRecorder {
     Take play(const Performance& performance);
   };
 
+  void begin_part(RecordingFile file);
+  Result<> begin_next_hour(const Monitor& monitor);
   Result<> write(const Performance& piece);
   Result<> convert(const std::filesystem::path& path) const;
 

@@ -83,9 +83,10 @@ Screen::~Screen() {
   drawn_.close();
 }
 
-Result<> Screen::record(const std::filesystem::path& path, VideoKind kind, bool sound) {
+Result<> Screen::record(const std::filesystem::path& path, VideoKind kind, bool sound,
+                        const Monitor& monitor) {
   const Film& film = show_->film;
-  return RecordingFile::claim(path).and_then([&](RecordingFile&& file) {
+  return RecordingFile::claim(path, monitor).and_then([&](RecordingFile&& file) {
     return VideoWriter::open_live(
                file.path(), film.video_format(kind, show_->options.fps, credit_line(*show_->group)),
                sound && kind != VideoKind::gif ? listening_rate : 0)
@@ -118,7 +119,7 @@ void Screen::add(const Moment& moment) {
 Result<> Screen::draw_all(std::promise<void>& ready) {
   Film& film = show_->film;
   LiveCamera camera(*show_);
-  auto renderer = Renderer::create(show_->group, film.size, show_->options.skinning);
+  auto renderer = Renderer::create(show_->group, film.size, show_->options.renderer);
   // The first picture compiles the shaders.
   const auto first = renderer.and_then(
       [&](Renderer& made) { return made.draw(Actor(show_->group).frame(), {}, film.studio); });

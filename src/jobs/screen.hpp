@@ -22,7 +22,8 @@ class Screen {
   ~Screen();
 
   /// Each is called before `start`.
-  Result<> record(const std::filesystem::path& path, VideoKind kind, bool sound);
+  Result<> record(const std::filesystem::path& path, VideoKind kind, bool sound,
+                  const Monitor& monitor);
   /// Returns once the first picture could be drawn.
   Result<> start();
 

@@ -2,6 +2,7 @@
 
 #include "baolero/capture/solve.hpp"
 #include "baolero/cast/cast.hpp"
+#include "baolero/core/file_ledger.hpp"
 #include "baolero/core/text.hpp"
 #include "baolero/jobs/cache.hpp"
 #include "baolero/media/sound_reader.hpp"
@@ -72,7 +73,7 @@ ScriptSources sources_for(const ScriptJob& job, float aspect, const Monitor& mon
 Result<> run(const ScriptJob& job, const Monitor& monitor) {
   const ShowOptions& show = job.show;
   // A name that cannot be written is told before the script is played.
-  if (auto checked = check(job).and_then([&] { return stage_outputs(show, {}); }); !checked)
+  if (auto checked = check(job).and_then([&] { return stage_outputs(show); }); !checked)
     return std::unexpected(checked.error());
   const Size size = show.size.value_or(landscape);
   const ScriptOptions options{.arguments = job.arguments,
@@ -88,8 +89,8 @@ Result<> run(const ScriptJob& job, const Monitor& monitor) {
   auto footage =
       play_script(job.script, options, sources_for(job, size.aspect(), monitor), monitor);
   if (!footage) return std::unexpected(footage.error());
-  footage->inputs.insert(footage->inputs.end(), {job.script, show.background});
-  return stage_outputs(show, footage->inputs).and_then([&](Outputs&& outputs) {
+  std::ranges::for_each(footage->inputs, note_read);
+  return stage_outputs(show).and_then([&](Outputs&& outputs) {
     return film_footage(*footage, show, outputs, monitor).and_then([&] {
       return outputs.commit(monitor);
     });

@@ -18,12 +18,12 @@ struct FrameOfAct {
 /// Draws whichever act a frame is of.
 class ActRenderer {
  public:
-  Result<Image> draw(FrameOfAct shown, Size size, Skinning skinning) {
+  Result<Image> draw(FrameOfAct shown, Size size, RendererKind kind) {
     if (!renderer_ || members_ != shown.act->members) {
       renderer_.reset();
       members_ = shown.act->members;
       auto made =
-          Renderer::create(std::make_shared<const Avatar>(make_group(members_)), size, skinning);
+          Renderer::create(std::make_shared<const Avatar>(make_group(members_)), size, kind);
       if (!made) return std::unexpected(made.error());
       renderer_ = std::move(*made);
     }
@@ -128,7 +128,7 @@ Result<> film_footage(const Footage& footage, const ShowOptions& show, Outputs& 
   std::vector<ActRenderer> lanes(count_lanes(film, outputs));
   const auto start = [&](std::size_t lane, std::size_t t) {
     return std::async(std::launch::async, [&, lane, t] {
-      return lanes[lane].draw(frames[t], film.size, show.skinning);
+      return lanes[lane].draw(frames[t], film.size, show.renderer);
     });
   };
   return shoot(film, outputs, {show.fps, frames.size(), credit_all(footage), lanes.size(), start},

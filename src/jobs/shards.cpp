@@ -21,6 +21,21 @@ bool is_sharded_type(const std::filesystem::path& output) {
          extension_of(output) == ".md5";
 }
 
+/// For a folder that has held no shards. Fails if it has a file that a shard or the split would
+/// replace.
+Result<> check_no_strangers(const std::filesystem::path& folder) {
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder, error); entry != end(entry);
+       entry.increment(error)) {
+    const std::filesystem::path& path = entry->path();
+    const bool numbered = path.stem().string().find_first_not_of("0123456789") == std::string::npos;
+    if (path == split_file(folder) || (numbered && is_sharded_type(path)))
+      return fail("the shards would replace " + path.string() + ".",
+                  "Give --shard-dir a folder of its own.");
+  }
+  return {};
+}
+
 }  // namespace
 
 std::filesystem::path split_file(const std::filesystem::path& folder) { return folder / "split"; }
@@ -36,16 +51,15 @@ Result<Split> read_split(const std::filesystem::path& folder) {
               "Run the same command with --shard lead first.");
 }
 
-Result<Outputs> stage_outputs(const ShowOptions& show,
-                              std::span<const std::filesystem::path> inputs) {
+Result<Outputs> stage_outputs(const ShowOptions& show) {
   const Sharding& sharding = show.sharding;
-  if (sharding.step != Sharding::Step::draw) return Outputs::stage(show.outputs, inputs);
+  if (sharding.step != Sharding::Step::draw) return Outputs::stage(show.outputs, show.if_taken);
   std::vector<std::filesystem::path> parts;
   for (const std::filesystem::path& output : show.outputs)
     if (const auto part = shard_file(sharding, sharding.shard, output);
         is_sharded_type(output) && !std::ranges::contains(parts, part))
       parts.push_back(part);
-  return Outputs::stage(parts, inputs);
+  return Outputs::stage(parts);
 }
 
 std::filesystem::path shard_file(const Sharding& sharding, int shard,
@@ -58,10 +72,13 @@ Result<bool> lead_shards(const Sharding& sharding, const Outputs& outputs, std::
   const auto shards = static_cast<std::size_t>(
       std::min<double>({std::ceil(frames / (sharding.shard_s * fps) - 1e-9),
                         static_cast<double>(frames) / least_shard_frames, limits::max_shards}));
+  const bool ours = read_split(sharding.folder).has_value();
   std::error_code error;
-  std::filesystem::remove(split_file(sharding.folder), error);
+  if (ours) std::filesystem::remove(split_file(sharding.folder), error);
   if (shards < 2 || !outputs.needs_all_frames() || !outputs.with_extension(".gif").empty())
     return false;
+  if (auto free = ours ? Result<>() : check_no_strangers(sharding.folder); !free)
+    return std::unexpected(free.error());
   std::filesystem::create_directories(sharding.folder, error);
   return save_file(split_file(sharding.folder),
                    std::format("{}{} {}\n", split_heading, frames, shards))

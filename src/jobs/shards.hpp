@@ -6,8 +6,7 @@
 namespace baolero {
 
 /// The job's outputs, or in their place the files of its shard.
-Result<Outputs> stage_outputs(const ShowOptions& show,
-                              std::span<const std::filesystem::path> inputs);
+Result<Outputs> stage_outputs(const ShowOptions& show);
 
 /// Where a shard keeps its part of an output.
 std::filesystem::path shard_file(const Sharding& sharding, int shard,

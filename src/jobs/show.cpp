@@ -70,8 +70,7 @@ Film plain_film(const ShowOptions& show, const std::filesystem::path& sound) {
           .viewer = show.viewer};
 }
 
-Result<Show> Show::cast(const ShowOptions& options, Film film,
-                        std::vector<std::filesystem::path> inputs, const Monitor& monitor) {
+Result<Show> Show::cast(const ShowOptions& options, Film film, const Monitor& monitor) {
   std::vector names{options.avatar};
   names.insert(names.end(), options.partners.begin(), options.partners.end());
   std::vector<std::shared_ptr<const Avatar>> members;
@@ -108,23 +107,18 @@ Result<Show> Show::cast(const ShowOptions& options, Film film,
     if (!background) return std::unexpected(background.error());
     film.background = std::move(*background);
   }
-  inputs.insert(inputs.end(), {options.bone_map, options.background});
-  inputs.insert(inputs.end(), names.begin(), names.end());
-  for (const std::filesystem::path& outfit : options.outfits)
-    inputs.push_back(split_wearer(outfit, names).second);
-  return stage_outputs(options, inputs).transform([&](Outputs&& outputs) {
+  return stage_outputs(options).transform([&](Outputs&& outputs) {
     return Show{options, std::move(members), std::move(actors),
                 nullptr, std::move(outputs), std::move(film)};
   });
 }
 
-Result<Show> Show::prepare(const ShowOptions& options, Film film,
-                           std::vector<std::filesystem::path> inputs, const Monitor& monitor) {
-  return cast(options, std::move(film), std::move(inputs), monitor).transform([](Show&& show) {
+Result<Show> Show::prepare(const ShowOptions& options, Film film, const Monitor& monitor) {
+  return cast(options, std::move(film), monitor).transform([](Show&& show) {
     const auto& members = show.members;
     show.group =
         members.size() == 1 ? members[0] : std::make_shared<const Avatar>(make_group(members));
-    start_renderers(show.film, show.outputs, show.group, show.options.skinning);
+    start_renderers(show.film, show.outputs, show.group, show.options.renderer);
     return std::move(show);
   });
 }

@@ -53,12 +53,10 @@ struct Show {
   Film film;
 
   /// Does all that can fail early, and starts the renderers.
-  static Result<Show> prepare(const ShowOptions& options, Film film,
-                              std::vector<std::filesystem::path> inputs, const Monitor& monitor);
+  static Result<Show> prepare(const ShowOptions& options, Film film, const Monitor& monitor);
 
   /// The same with no group and no renderers yet.
-  static Result<Show> cast(const ShowOptions& options, Film film,
-                           std::vector<std::filesystem::path> inputs, const Monitor& monitor);
+  static Result<Show> cast(const ShowOptions& options, Film film, const Monitor& monitor);
 
   /// Writes the formats that hold one body, which is the first.
   Result<> write_lead(const Take& take, const Monitor& monitor) const;

@@ -13,20 +13,15 @@
 #include "baolero/stage/group.hpp"
 #include "show.hpp"
 #include "story.hpp"
+#include "story_text.hpp"
 #include "story_voices.hpp"
 
 namespace baolero {
 namespace {
 
-/// A message may end in ".xml" too, but then it has spaces and is no file.
-bool names_plan(const std::string& text) {
-  std::error_code error;
-  return lower_case(text).ends_with(".xml") &&
-         (!text.contains(' ') || std::filesystem::exists(text, error));
-}
-
 Result<Plan> plan_for(const StoryJob& job, std::span<const Action> added, const Monitor& monitor) {
-  if (!job.literal && names_plan(job.text))
+  const StoryText text = classify_text(job);
+  if (text == StoryText::plan)
     return load_plan(job.text).transform([&](Plan&& plan) {
       plan.seed = job.seed.value_or(plan.seed);
       return std::move(plan);
@@ -34,10 +29,14 @@ Result<Plan> plan_for(const StoryJob& job, std::span<const Action> added, const 
   UnderstandOptions options{.seed = job.seed.value_or(0), .models = job.models};
   for (const Action& action : added)
     options.verbs.push_back({action.name, action.words, action.for_two});
-  return understand(job.text, options).transform([&](Understood&& understood) {
-    for (const std::string& warning : understood.warnings) monitor.warn(warning);
-    return std::move(understood.plan);
-  });
+  const Result<std::string> message = read_message(job);
+  if (!message) return std::unexpected(message.error());
+  auto understood = understand(*message, options);
+  if (!understood)
+    return fail((text == StoryText::message ? "" : job.text + ": ") + understood.error().message,
+                understood.error().hint);
+  for (const std::string& warning : understood->warnings) monitor.warn(warning);
+  return std::move(understood->plan);
 }
 
 /// Files get their whole paths, so that the plan can be written to any folder.
@@ -135,15 +134,7 @@ Result<> film_story(const StoryJob& job, const Plan& plan, std::span<const Actio
                               : nullptr;
         !made)
       return std::unexpected(error_at(plan, member.line, made.error().message, made.error().hint));
-  std::vector<std::filesystem::path> inputs = job.actions;
-  inputs.insert(inputs.end(), {job.audio, plan.file, plan.scene.set});
-  for (const PlannedProp& prop : plan.props) inputs.emplace_back(prop.kind);
-  for (const PlannedAction& action : plan.actions) inputs.emplace_back(action.motion);
-  for (const Action& action : actions) {
-    for (const std::string& kind : action.props) inputs.push_back(plan.file.parent_path() / kind);
-    for (const auto& [kind, used] : action.swaps) inputs.push_back(plan.file.parent_path() / used);
-  }
-  auto show = Show::cast(options, plain_film(options, job.audio), std::move(inputs), monitor);
+  auto show = Show::cast(options, plain_film(options, job.audio), monitor);
   if (!show) return std::unexpected(show.error());
   if (auto written = show->outputs.write(".xml", [&] { return encode_plan(plan); }); !written)
     return written;
@@ -172,7 +163,7 @@ Result<> film_story(const StoryJob& job, const Plan& plan, std::span<const Actio
   film.note_feet(story->lead);
   film.cameras = std::move(story->cameras);
   show->group = std::make_shared<const Avatar>(make_group(story->members));
-  start_renderers(film, show->outputs, show->group, options.skinning);
+  start_renderers(film, show->outputs, show->group, options.renderer);
   if (film.renderers.valid() && job.captions && !story->captions.empty())
     if (auto added = add_captions(film, *story, monitor); !added) return added;
   return show->outputs.write(".json", [&] { return encode_json(story->lead); })
@@ -209,7 +200,11 @@ Result<Story> stage_message(const std::string& message, const UnderstandOptions&
 }
 
 Result<> run(const StoryJob& job, const Monitor& monitor) {
-  if (auto checked = check(job); !checked) return checked;
+  if (auto checked = check(job).and_then([&] { return check_text_exists(job); }); !checked)
+    return checked;
+  if (!job.audio.empty())
+    if (const auto sound = SoundReader::open(job.audio); !sound)
+      return std::unexpected(sound.error());
   std::vector<Action> actions = own_actions();
   const std::size_t ours = actions.size();
   for (const std::filesystem::path& file : job.actions) {

@@ -62,10 +62,9 @@ Result<> StoryVoices::add_sound(Film& film, const Outputs& outputs, const Story&
     std::ranges::move(recordings_[caption.recording]->sounds(caption.start_s),
                       std::back_inserter(cues));
   if (!film.sound.empty()) {
-    if (auto song = cue_sound(film.sound, -film.sound_start_s))
-      cues.push_back(*song);
-    else
-      monitor_.warn("the video will have the voices alone: " + song.error().message);
+    const auto song = cue_sound(film.sound, -film.sound_start_s);
+    if (!song) return std::unexpected(song.error());
+    cues.push_back(*song);
   }
   const double length_s = story.lead_take.frames.size() / story.lead_take.fps;
   return mix_sounds(std::move(cues), 0, length_s, monitor_).transform([&](SoundFile&& file) {

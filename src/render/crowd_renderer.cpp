@@ -44,8 +44,9 @@ struct CrowdRenderer::State {
   Size size;
   CrowdRoom room;
   gpu::CrowdMeshes meshes;
+  bool software_only;
 
-  gpu::Device device{};
+  gpu::Device device{software_only};
   gpu::Pipelines pipelines{device.get(), false};
   vk::raii::Pipeline blob = pipelines.make_blob(device.get());
   std::vector<gpu::Painter> painters{};
@@ -67,6 +68,21 @@ struct CrowdRenderer::State {
 
   gpu::CrowdPlan plan{};
   bool backdrop = false;
+
+  static std::unique_ptr<State> make(const Crowd& crowd, Size size, bool software_only) {
+    auto state = std::make_unique<State>(size, CrowdRoom(crowd), gpu::pack_crowd(crowd.models()),
+                                         software_only);
+    state->painters.reserve(state->meshes.kinds.size());
+    for (const gpu::CrowdKind& kind : state->meshes.kinds)
+      state->painters.emplace_back(state->device, state->pipelines, *kind.model->avatar, kind.parts,
+                                   size);
+    state->pipelines.attach(
+        state->device.get(),
+        std::array{state->frame.handle, state->rest.handle, state->deltas.handle,
+                   state->joints.handle, state->weights.handle, state->instances.handle},
+        {});
+    return state;
+  }
 
   void draw_batch(const gpu::Commands& commands, const gpu::CrowdBatch& batch, bool blended) const {
     const gpu::CrowdKind& kind = meshes.kinds[batch.kind];
@@ -103,22 +119,19 @@ View view_of(const Camera& camera, Size size) {
   return {crowd_projection(camera, size), camera.eye, static_cast<float>(size.height)};
 }
 
-Result<CrowdRenderer> CrowdRenderer::create(const Crowd& crowd, Size size) try {
+Result<CrowdRenderer> CrowdRenderer::create(const Crowd& crowd, Size size, RendererKind kind) try {
   for (const auto& model : crowd.models())
     if (!model->avatar->cutouts.empty())
       return fail(model->avatar->name + " is a 2D figure, which cannot be drawn in a crowd.",
                   "Use 3D avatars.");
-  auto state = std::make_unique<State>(size, CrowdRoom(crowd), gpu::pack_crowd(crowd.models()));
-  state->painters.reserve(state->meshes.kinds.size());
-  for (const gpu::CrowdKind& kind : state->meshes.kinds)
-    state->painters.emplace_back(state->device, state->pipelines, *kind.model->avatar, kind.parts,
-                                 size);
-  state->pipelines.attach(
-      state->device.get(),
-      std::array{state->frame.handle, state->rest.handle, state->deltas.handle,
-                 state->joints.handle, state->weights.handle, state->instances.handle},
-      {});
-  return CrowdRenderer(std::move(state));
+  if (kind != RendererKind::automatic || !gpu::has_real_gpu())
+    return CrowdRenderer(State::make(crowd, size, kind == RendererKind::cpu));
+  try {
+    return CrowdRenderer(State::make(crowd, size, false));
+  } catch (const std::runtime_error& cause) {
+    gpu::note_gpu_failure(cause);
+    return CrowdRenderer(State::make(crowd, size, true));
+  }
 } catch (const std::exception& cause) {
   return gpu::drawing_failure(cause);
 }

@@ -31,8 +31,8 @@ class Drawer {
   virtual std::span<const float> depths() const = 0;
 };
 
-/// Throws if there is no device. With `skin_here`, the mesh is posed on the CPU.
-std::unique_ptr<Drawer> make_vulkan_drawer(const Subject& subject, bool skin_here);
+/// Throws if there is no device.
+std::unique_ptr<Drawer> make_vulkan_drawer(const Subject& subject);
 std::unique_ptr<Drawer> make_raster_drawer(const Subject& subject);
 
 /// A picture with no studio in it: clear, or what shows through a gap in a set.

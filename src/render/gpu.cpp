@@ -58,10 +58,10 @@ vk::raii::Instance make_instance(const vk::raii::Context& context,
                                           .ppEnabledExtensionNames = &extension}};
 }
 
-vk::raii::PhysicalDevice best_adapter(const vk::raii::Instance& instance) {
+vk::raii::PhysicalDevice best_adapter(const vk::raii::Instance& instance, bool software_only) {
   vk::raii::PhysicalDevice best = nullptr;
   for (const auto& adapter : instance.enumeratePhysicalDevices())
-    if (rank(adapter) > rank(best)) best = adapter;
+    if (rank(adapter) > rank(best) && !(software_only && rank(adapter) > software)) best = adapter;
   return best;
 }
 
@@ -71,7 +71,7 @@ bool has_real_gpu() {
   static const bool found = [] {
     try {
       const vk::raii::Context context(vkGetInstanceProcAddr);
-      return rank(best_adapter(make_instance(context, nullptr))) > software;
+      return rank(best_adapter(make_instance(context, nullptr), false)) > software;
     } catch (const std::runtime_error&) {
       return false;  // The loader has no driver.
     }
@@ -79,24 +79,19 @@ bool has_real_gpu() {
   return found;
 }
 
-void Device::choose_adapter() {
-  const auto try_driver = [&](vk::PFN_GetInstanceProcAddrLUNARG driver) {
-    try {
-      instance_ = make_instance(context_, driver);
-      adapter_ = best_adapter(instance_);
-    } catch (const vk::SystemError&) {
-      adapter_ = nullptr;  // This is how the loader says that it found no driver.
-    }
-  };
-  try_driver(nullptr);
-  if (rank(adapter_) <= software) {
-    if (const auto lavapipe = own_lavapipe()) try_driver(lavapipe);
+void Device::choose_adapter(bool software_only) {
+  try {
+    const bool on_gpu = !software_only && has_real_gpu();
+    instance_ = make_instance(context_, on_gpu ? nullptr : own_lavapipe());
+    adapter_ = best_adapter(instance_, software_only);
+  } catch (const vk::SystemError&) {
+    adapter_ = nullptr;  // This is how the loader says that it found no driver.
   }
   if (rank(adapter_) == unusable) throw std::runtime_error("there is no Vulkan 1.3 device");
 }
 
-Device::Device() {
-  choose_adapter();
+Device::Device(bool software_only) {
+  choose_adapter(software_only);
   const std::uint32_t family = drawing_queue(adapter_).value_or(0);
   const float priority = 1;
   const vk::DeviceQueueCreateInfo queue{

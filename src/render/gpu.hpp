@@ -45,7 +45,8 @@ enum class HostAccess : std::uint8_t { none, write, read };
 /// A Vulkan 1.3 device with one queue.
 class Device {
  public:
-  Device();
+  /// It takes the best GPU, or with `software_only` a driver that runs on the CPU.
+  explicit Device(bool software_only = false);
 
   const vk::raii::Device& get() const { return device_; }
   std::string name() const;
@@ -66,7 +67,7 @@ class Device {
   void run(const std::function<void(const vk::raii::CommandBuffer&)>& record) const;
 
  private:
-  void choose_adapter();
+  void choose_adapter(bool software_only);
 
   vk::raii::Context context_{vkGetInstanceProcAddr};
   vk::raii::Instance instance_ = nullptr;

@@ -64,7 +64,7 @@ void finish_alpha(Image& picture) {
 
 std::unexpected<Error> drawing_failure(const std::exception& cause) {
   return fail(std::string("cannot draw with Vulkan: ") + cause.what() + ".",
-              "Update the graphics driver or install Mesa's lavapipe, or try a smaller --size.");
+              "Use --renderer cpu, update the graphics driver, or try a smaller --size.");
 }
 
 }  // namespace baolero::gpu

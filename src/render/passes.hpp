@@ -48,5 +48,7 @@ struct Plate {
 void finish_alpha(Image& picture);
 
 std::unexpected<Error> drawing_failure(const std::exception& cause);
+/// Sets what `gpu_failure` returns.
+void note_gpu_failure(const std::exception& cause);
 
 }  // namespace baolero::gpu

@@ -1,5 +1,7 @@
 #include "baolero/render/renderer.hpp"
 
+#include <mutex>
+
 #include "baolero/core/compositing.hpp"
 #include "cutouts.hpp"
 #include "drawer.hpp"
@@ -15,24 +17,64 @@ Image gpu::blank_picture(Size size, const Studio& studio) {
   return Image(size, studio.backdrop ? wall : Pixel{});
 }
 
+namespace {
+
+struct GpuFailure {
+  std::mutex mutex;
+  std::string cause;
+};
+
+GpuFailure& last_gpu_failure() {
+  static GpuFailure failure;
+  return failure;
+}
+
+}  // namespace
+
+void gpu::note_gpu_failure(const std::exception& cause) {
+  const std::scoped_lock lock(last_gpu_failure().mutex);
+  last_gpu_failure().cause = cause.what();
+}
+
+std::string gpu_failure() {
+  const std::scoped_lock lock(last_gpu_failure().mutex);
+  return last_gpu_failure().cause;
+}
+
 struct Renderer::State {
   Subject subject;
   Cutouts cutouts;
-  Skinning skinning;
+  RendererKind asked;
+  RendererKind used =
+      asked == RendererKind::vulkan || (asked == RendererKind::automatic && has_real_gpu())
+          ? RendererKind::vulkan
+          : RendererKind::cpu;
   Skinner skinner{subject.avatar->skeleton};
   std::unique_ptr<gpu::Drawer> drawer;
+
+  /// Calls `use` with the drawer. If Vulkan fails and was not asked for, the rasteriser takes over.
+  template <class Use>
+  auto with_drawer(const Use& use) {
+    if (used == RendererKind::vulkan) try {
+        if (!drawer) drawer = make_vulkan_drawer(subject);
+        return use(*drawer);
+      } catch (const std::runtime_error& cause) {
+        if (asked == RendererKind::vulkan) throw;
+        note_gpu_failure(cause);
+        used = RendererKind::cpu;
+        drawer.reset();
+      }
+    if (!drawer) drawer = make_raster_drawer(subject);
+    return use(*drawer);
+  }
 };
 
 Result<Renderer> Renderer::create(std::shared_ptr<const Avatar> avatar, Size size,
-                                  Skinning skinning) try {
+                                  RendererKind kind) try {
   auto cutouts = Cutouts::create(*avatar);
   if (!cutouts) return std::unexpected(cutouts.error());
-  const bool by_vulkan = skinning != Skinning::automatic || has_real_gpu();
-  if (skinning == Skinning::automatic) skinning = by_vulkan ? Skinning::gpu : Skinning::cpu;
-  auto state =
-      std::make_unique<State>(Subject{std::move(avatar), size}, std::move(*cutouts), skinning);
-  state->drawer = by_vulkan ? make_vulkan_drawer(state->subject, skinning == Skinning::cpu)
-                            : make_raster_drawer(state->subject);
+  auto state = std::make_unique<State>(Subject{std::move(avatar), size}, std::move(*cutouts), kind);
+  state->with_drawer([](const gpu::Drawer&) {});
   return Renderer(std::move(state));
 } catch (const std::exception& cause) {
   return drawing_failure(cause);
@@ -45,7 +87,7 @@ Renderer::~Renderer() = default;
 
 std::string Renderer::device_name() const { return state_->drawer->name(); }
 
-Skinning Renderer::skinning() const { return state_->skinning; }
+RendererKind Renderer::kind() const { return state_->used; }
 
 Result<Image> Renderer::draw(const TakeFrame& frame, const Camera& camera,
                              const Studio& studio) try {
@@ -54,7 +96,8 @@ Result<Image> Renderer::draw(const TakeFrame& frame, const Camera& camera,
   FramePlan plan = plan_frame(subject.mesh, matrices, camera, studio, subject.size);
   if (subject.mixed) plan.actor_area = whole(subject.size);
   if (!subject.has_3d) plan.actor_area = {};
-  Image image = state_->drawer->draw(frame, matrices, plan, studio);
+  Image image = state_->with_drawer(
+      [&](gpu::Drawer& drawer) { return drawer.draw(frame, matrices, plan, studio); });
   state_->cutouts.paint(image, frame, camera, plan.data.view_projection, state_->drawer->depths());
   if (!studio.backdrop) finish_alpha(image);
   return image;

@@ -13,7 +13,6 @@ struct VulkanDrawer final : Drawer {
   const MeshData& mesh;
   Size size;
   bool mixed;
-  bool on_cpu;
   /// The actor is drawn at twice the size, in its own area only. On lavapipe that and
   /// `resolve_over` take less than half as long as multisampling.
   Size fine_size{2 * size.width, 2 * size.height};
@@ -36,9 +35,9 @@ struct VulkanDrawer final : Drawer {
   Buffer weights =
       device.upload(std::vector<float>(avatar->mesh.morphs.size()), BufferUse::eStorageBuffer);
   Buffer indices = device.upload(mesh.indices, BufferUse::eIndexBuffer);
-  Buffer posed = device.make_buffer(mesh.vertices.size() * sizeof(PosedVertex),
-                                    BufferUse::eStorageBuffer | BufferUse::eVertexBuffer,
-                                    on_cpu ? HostAccess::write : HostAccess::none);
+  Buffer posed =
+      device.make_buffer(mesh.vertices.size() * sizeof(PosedVertex),
+                         BufferUse::eStorageBuffer | BufferUse::eVertexBuffer, HostAccess::none);
   Buffer paint = device.upload(mesh.paint, BufferUse::eVertexBuffer);
   Buffer read_depths = device.make_buffer(sizeof(float) * (mixed ? pixel_count(fine_size) : 1),
                                           BufferUse::eTransferDst, HostAccess::read);
@@ -48,12 +47,8 @@ struct VulkanDrawer final : Drawer {
   Target depth = device.make_target(fine_size, depth_format);
   Plate backdrop{device, studio_size};
 
-  VulkanDrawer(const Subject& subject, bool skin_here)
-      : avatar(subject.avatar.get()),
-        mesh(subject.mesh),
-        size(subject.size),
-        mixed(subject.mixed),
-        on_cpu(skin_here) {
+  explicit VulkanDrawer(const Subject& subject)
+      : avatar(subject.avatar.get()), mesh(subject.mesh), size(subject.size), mixed(subject.mixed) {
     pipelines.attach(device.get(),
                      std::array{frame_buffer.handle, rest.handle, deltas.handle, joints.handle,
                                 weights.handle, posed.handle},
@@ -63,11 +58,9 @@ struct VulkanDrawer final : Drawer {
   void skin(const Commands& commands) const {
     for (const auto point : {vk::PipelineBindPoint::eCompute, vk::PipelineBindPoint::eGraphics})
       commands.bindDescriptorSets(point, pipelines.layout, 0, *pipelines.set, {});
-    if (!on_cpu) {
-      commands.bindPipeline(vk::PipelineBindPoint::eCompute, pipelines.skin);
-      commands.dispatch((mesh.vertices.size() + 63) / 64, 1, 1);
-      barrier(commands);
-    }
+    commands.bindPipeline(vk::PipelineBindPoint::eCompute, pipelines.skin);
+    commands.dispatch((mesh.vertices.size() + 63) / 64, 1, 1);
+    barrier(commands);
     commands.bindVertexBuffers(0, {posed.handle, paint.handle},
                                {vk::DeviceSize{0}, vk::DeviceSize{0}});
     commands.bindIndexBuffer(indices.handle, 0, vk::IndexType::eUint32);
@@ -115,15 +108,10 @@ struct VulkanDrawer final : Drawer {
              const Studio& studio) override {
     frame_buffer.write(std::span<const FrameData>(&plan.data, 1));
     painter.update(frame);
-    if (on_cpu) {
-      skin_on_cpu(mesh, matrices, frame.morph_weights,
-                  {static_cast<PosedVertex*>(posed.mapped), mesh.vertices.size()});
-    } else {
-      const auto rows = tabulate(
-          matrices.size(), [&](std::size_t i) { return glm::mat3x4(glm::transpose(matrices[i])); });
-      joints.write(std::span(rows));
-      weights.write(std::span(frame.morph_weights));
-    }
+    const auto rows = tabulate(
+        matrices.size(), [&](std::size_t i) { return glm::mat3x4(glm::transpose(matrices[i])); });
+    joints.write(std::span(rows));
+    weights.write(std::span(frame.morph_weights));
 
     const bool in_set = studio.backdrop && mesh.has_set;
     const bool in_studio = studio.backdrop && !in_set;
@@ -142,8 +130,8 @@ struct VulkanDrawer final : Drawer {
 
 }  // namespace
 
-std::unique_ptr<Drawer> make_vulkan_drawer(const Subject& subject, bool skin_here) {
-  return std::make_unique<VulkanDrawer>(subject, skin_here);
+std::unique_ptr<Drawer> make_vulkan_drawer(const Subject& subject) {
+  return std::make_unique<VulkanDrawer>(subject);
 }
 
 }  // namespace baolero::gpu

@@ -158,7 +158,7 @@ class OrderReader {
       add("--", taken(keep_plan(plan)));
       return;
     }
-    if (lower_case(message).ends_with(".xml")) order_.arguments.emplace_back("--message");
+    order_.arguments.emplace_back("--message");  // Or it could name any file on this computer.
     add("--", message);
   }
 

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <ranges>
 
+#include "baolero/core/drafts.hpp"
 #include "baolero/core/paths.hpp"
 #include "baolero/core/staged_file.hpp"
 #include "baolero/core/text.hpp"
@@ -115,7 +116,7 @@ void WorkFolder::tidy() const {
   const std::array ours{".cache", ".portrait", ".xml"};
   std::error_code error;
   for (const fs::path& path : entries_of(root_ / "cache"))
-    if (StagedFile::is_draft(path) ||
+    if (is_draft(path) ||
         (path.stem().string().size() == md5("").size() &&
          std::ranges::contains(ours, path.extension()) && changed_at(path) < long_ago))
       fs::remove(path, error);

@@ -4,7 +4,7 @@
 #include <openvino/runtime/core.hpp>
 #include <stdexcept>
 
-#include "baolero/core/file_watch.hpp"
+#include "baolero/core/file_ledger.hpp"
 #include "baolero/core/paths.hpp"
 
 namespace baolero {
@@ -38,7 +38,7 @@ Result<Network> Network::load(const std::filesystem::path& file, std::size_t inp
                               std::initializer_list<std::size_t> outputs, int slots, int parallel) {
   if (std::error_code error; !std::filesystem::is_regular_file(file, error))
     return fail("the model " + file.string() + " is missing.", models_hint);
-  note_file(FileUse::read, file);
+  note_read(file);
   try {
     auto state = std::make_unique<State>();
     const auto model = keep_outputs(*state->core.read_model(file.string()), input_values, outputs);

@@ -147,10 +147,96 @@ TEST_F(Batch, GoesOnFromTheShardAtWhichItWasStopped) {
   EXPECT_FALSE(std::filesystem::exists(piece));
 }
 
-TEST_F(Batch, TwoSongsOfOneNameMayNotShareAFileOfBeats) {
-  write_jobs(
-      {{"beats", "a/song.wav", "--out-dir", "o"}, {"beats", "b/song.wav", "--out-dir", "o"}});
-  EXPECT_THAT(batch().err, HasSubstr("line 1 writes o/song.beats too"));
+/// Each case is run as a batch, and line by line in another folder. The results must be the same.
+TEST_F(Batch, GivesTheResultOfRunningItsLinesInOrder) {
+  const auto furnish = [](const Scratch& place) {
+    write_file(place / "walk.bvh", foreign_bvh());
+    write_file(place / "old.bvh", foreign_bvh());
+    write_file(place / "plan.xml", R"(<plan version="1"><cast><actor id="bun"/></cast><actions>
+      <action name="motion" who="bun" motion="old.bvh"/></actions></plan>)");
+    write_file(place / "outfit.json",
+               R"({"version": 1, "items": [{"name": "coat", "skinned": "coat.glb"}]})");
+    write_file(place / "scene.lua", R"(actor("bun"):play("old" .. ".bvh") wait(1))");
+    std::filesystem::create_directories(place / "ann");
+    place.ffmpeg("-f lavfi -i color=red:size=64x64 -frames:v 1 ann/body.png");
+  };
+  const Arguments small{"--size", "64x64", "--fps", "2"};
+  const Arguments slow_motion{"demo", "--avatar", "girl", "--end", "3", "-o"};
+  const Arguments quick_motion{"play", "walk.bvh", "--end", "0.5", "--mirror", "-o", "old.bvh"};
+  const std::vector<std::vector<Arguments>> cases{
+      // The last line writes what the one before it reads.
+      {with(slow_motion, {"a.bvh"}),
+       {"play", "a.bvh", "old.bvh", "-o", "result.bvh"},
+       quick_motion},
+      // Another file names what the first line makes.
+      {with(slow_motion, {"old.bvh"}), {"story", "plan.xml", "-o", "result.bvh"}},
+      {with(slow_motion, {"old.bvh"}), with({"run", "scene.lua", "-o", "result.md5"}, small)},
+      {{"demo", "--avatar", "boy", "--end", "1", "-o", "coat.glb"},
+       {"make", "boy", "--outfit", "outfit.json", "-o", "result.glb"}},
+      {with(slow_motion, {"ann/body.png", "--size", "64x64"}),
+       with({"play", "walk.bvh", "--avatar", "ann", "-o", "result.md5"}, small)},
+      // A plan that is made in the batch names what a later line writes.
+      {{"story", "plan.xml", "-o", "new.xml"},
+       with(slow_motion, {"a.bvh"}),
+       {"story", "new.xml", "--avatar", "girl", "--fps", "120", "-o", "result.bvh"},
+       quick_motion},
+      // The second default name is bun-2.vrm.
+      {{"make", "bun"},
+       {"make", "bun", "--outfit", "crown"},
+       {"play", "walk.bvh", "--avatar", "bun-2.vrm", "-o", "result.glb"}}};
+  for (const std::vector<Arguments>& jobs : cases) {
+    const Scratch in_turn;
+    const Scratch at_once;
+    furnish(in_turn);
+    furnish(at_once);
+    for (const Arguments& job : jobs) {
+      const Exit exit = Process(in_turn.path(), with({BAOLERO_PROGRAM}, job)).wait();
+      ASSERT_EQ(exit.status, 0) << exit.err;
+    }
+    write_jobs(jobs);
+    const Exit exit =
+        Process(at_once.path(), {BAOLERO_PROGRAM, "batch", folder / "jobs.jsonl", "-j", "4"})
+            .wait();
+    ASSERT_EQ(exit.status, 0) << exit.err;
+    const auto names = in_turn.names();
+    const auto result = std::ranges::find_if(
+        names, [](const std::string& name) { return name.starts_with("result"); });
+    ASSERT_NE(result, names.end());
+    EXPECT_TRUE(read_file(at_once / *result) == read_file(in_turn / *result))
+        << read_file(folder / "jobs.jsonl");
+  }
+}
+
+TEST_F(Batch, LinesThatShareNoOutputRunSideBySide) {
+  write_jobs({{"live", "--from", "walk.bvh", "--loop", "--end", "100", "--to", "take.bvh"},
+              {"live", "--from", "walk.bvh", "--to", "take.bvh"},
+              {"play", "walk.bvh", "-o", "a.bvh"}});
+  write_file(folder / "walk.bvh", foreign_bvh());
+  const Process running(folder.path(), {BAOLERO_PROGRAM, "batch", "jobs.jsonl", "-j", "2"});
+  for (int turn = 0; turn < 20'000 && !std::filesystem::exists(folder / "a.bvh"); ++turn)
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  running.signal(SIGINT);
+  const Exit exit = running.wait();
+  EXPECT_THAT(exit.err, HasSubstr("interrupted"));
+  EXPECT_THAT(exit.err, HasSubstr("line 2: line 1 writes take.bvh too"));
+  EXPECT_TRUE(std::filesystem::exists(folder / "a.bvh"));
+}
+
+TEST_F(Batch, NoLineMayWriteTheBatchsOwnFile) {
+  const std::string text = R"({"args": ["demo", "--end", "1", "-o", "./jobs.json"]})";
+  write_file(folder / "jobs.json", text);
+  EXPECT_THAT(baolero({"batch", "jobs.json"}).err, HasSubstr("it is the batch's own file"));
+  EXPECT_EQ(read_file(folder / "jobs.json"), text);
+}
+
+TEST_F(Batch, ADefaultNameReplacesOnlyWhatItsOwnLineWrote) {
+  write_jobs({{"make", "bun"}});
+  ASSERT_EQ(batch().status, 0);
+  EXPECT_THAT(batch({"--force"}).err, HasSubstr("1 done"));
+  EXPECT_THAT(folder.names(), ElementsAre("bun.glb", "bun.vrm", "jobs.batch", "jobs.jsonl"));
+  write_file(folder / "bun.vrm", "Mine.");
+  EXPECT_THAT(batch().err, HasSubstr("so this is bun-2.vrm"));
+  EXPECT_EQ(read_file(folder / "bun.vrm"), "Mine.");
 }
 
 TEST_F(Batch, SaysWhenThereIsNoSlurm) {

@@ -76,6 +76,21 @@ TEST_F(Dance, LearnedMovesAddUpAndAreDanced) {
   EXPECT_TRUE(std::ranges::contains(motion("b.json").frames, 1.f, &PerformanceFrame::accent));
 }
 
+TEST_F(Dance, LearningAClipAgainKeepsTheUsersEdits) {
+  write_clip("roof.json", "raise-the-roof");
+  ASSERT_EQ(baolero({"learn", "roof.json", "--moves", "mine"}).status, 0);
+  const Move first = must(load_moves(folder / "mine"))[0];
+  std::filesystem::remove(folder / ("mine/" + first.style + ".moves.json"));
+  const std::string edited =
+      R"({"version": 1, "moves": [{"name": "roof", "beats": 4, "motion": ")" + first.name +
+      R"(.json"}]})";
+  write_file(folder / "mine/best.moves.json", edited);
+  std::filesystem::remove(folder / ("mine/" + first.name + ".json"));
+  EXPECT_THAT(baolero({"learn", "roof.json", "--moves", "mine"}).out, HasSubstr("learned before"));
+  EXPECT_EQ(read_file(folder / "mine/best.moves.json"), edited);
+  EXPECT_THAT(must(load_moves(folder / "mine")), ElementsAre(testing::Field(&Move::name, "roof")));
+}
+
 TEST_F(Dance, BadInputIsRefused) {
   expect_refusal({"dance", "gone.mp3", "-o", "a.bvh"}, 1, "gone.mp3");
   expect_refusal({"dance", "song.wav", "--moves", ".", "-o", "a.bvh"}, 1, "holds no moves");

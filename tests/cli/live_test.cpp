@@ -158,6 +158,35 @@ TEST_F(Live, RecordingsThatAreKilledCanBeRead) {
               ElementsAre(HasSubstr("cut short")));
 }
 
+TEST_F(Live, ARecordingThatIsRunningOrUnfinishedIsNeverMovedOrReplaced) {
+  write_file(folder / "take.vrma", "An earlier take.");
+  write_file(folder / "take-2.vrma", "Mine.");
+  const Process first = start({"--from", "up.json", "--loop", "-o", "take.vrma"});
+  EXPECT_TRUE(eventually([&] { return load_motion(folder / "take.vrma").has_value(); }));
+  const std::vector<std::string> record{"live", "--from", "up.json", "-o", "take.vrma"};
+  const std::vector<std::string> play{"play", "up.json", "-o", "take.vrma"};
+  expect_refusal(record, 1, "another show is recording to it");
+  expect_refusal(play, 1, "another show is recording to it");
+  first.signal(SIGKILL);
+  first.wait();
+
+  const std::string rescued = read_file(folder / "take.vrma");
+  expect_refusal(play, 1, "left unfinished");
+  const Exit second = baolero(record);
+  EXPECT_EQ(second.status, 0);
+  EXPECT_THAT(second.err, HasSubstr("this one is take-3.vrma"));
+  EXPECT_THAT(read_file(folder / "take-3.vrma"), testing::StartsWith("glTF"));
+  EXPECT_TRUE(read_file(folder / "take.vrma") == rescued);
+  EXPECT_EQ(read_file(folder / "take.earlier.vrma"), "An earlier take.");
+  EXPECT_EQ(read_file(folder / "take-2.vrma"), "Mine.");
+
+  // Once the user has moved it, the name is free, and nothing hidden stays.
+  std::filesystem::rename(folder / "take.vrma", folder / "saved.vrma");
+  EXPECT_EQ(baolero(record).status, 0);
+  EXPECT_THAT(folder.names(), ElementsAre("saved.vrma", "take-2.vrma", "take-3.vrma",
+                                          "take.earlier.vrma", "take.vrma", "up.json"));
+}
+
 TEST_F(Live, AVideoStandsInForTheCameraAndItsPictureShowsOnlyWhenAsked) {
   const Size size{360, 640};
   film_figure(folder / "me.mp4", resample(one_arm_up(1), 2), size, tripod(size));

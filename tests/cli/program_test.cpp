@@ -1,6 +1,7 @@
 #include "baolero/media/video_reader.hpp"
 #include "support/command.hpp"
 #include "support/glb.hpp"
+#include "support/motion_files.hpp"
 
 namespace baolero::test {
 namespace {
@@ -37,11 +38,48 @@ TEST_F(Program, DrawingPassesVulkansValidation) {
                std::string("VK_ADD_LAYER_PATH=") + VULKAN_LAYER_DIR,
                "VK_KHRONOS_VALIDATION_VALIDATE_SYNC=true", "VK_LOADER_DEBUG=layer",
                "ASAN_OPTIONS=detect_leaks=0", BAOLERO_PROGRAM, "demo", "--size", "128x72",
-               "--avatar", "a.vrm", "--skinning", "gpu", "--sheet", "3", "-o", "a.png"})
+               "--avatar", "a.vrm", "--renderer", "vulkan", "--sheet", "3", "-o", "a.png"})
           .wait();
   EXPECT_EQ(exit.status, 0);
   EXPECT_THAT(exit.err, HasSubstr("Insert instance layer \"VK_LAYER_KHRONOS_validation\""));
   EXPECT_THAT(exit.out + exit.err, Not(HasSubstr("Validation Error")));
+}
+
+TEST_F(Program, AGpuThatFailsGivesWayToTheCpu) {
+  write_file(
+      folder / "gpu.json",
+      R"({"file_format_version": "1.0.0", "ICD": {"api_version": "1.3.0", "library_path": ")" MODULE_DIR
+      R"(/failing_gpu.so"}})");
+  write_file(folder / "walk.bvh", foreign_bvh());
+  folder.ffmpeg("-f lavfi -i sine=duration=1 song.wav");
+  const auto draw = [&](const std::string& setting, std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), {"VK_DRIVER_FILES=" + (folder / "gpu.json").string(),
+                                         setting, "ASAN_OPTIONS=detect_leaks=0", BAOLERO_PROGRAM});
+    arguments.insert(arguments.end(), {"--size", "64x64", "-o", "a.md5"});
+    return Process(folder.path(), arguments).wait();
+  };
+  const auto last_sum = [&] {
+    const std::string sums = read_file(folder / "a.md5");
+    return sums.substr(sums.size() - 36);
+  };
+  EXPECT_EQ(draw("A=", {"play", "walk.bvh", "--renderer", "cpu"}).err, "wrote a.md5\n");
+  const std::string by_rasteriser = last_sum();
+  EXPECT_EQ(draw("FAILING_GPU_SUBMITS=1000", {"play", "walk.bvh"}).err, "wrote a.md5\n");
+  EXPECT_NE(last_sum(), by_rasteriser);
+
+  // It fails as it starts, and then in the middle of the film.
+  for (const char* setting : {"A=", "FAILING_GPU_SUBMITS=40"}) {
+    const Exit exit = draw(setting, {"play", "walk.bvh"});
+    EXPECT_EQ(exit.status, 0);
+    EXPECT_THAT(exit.err, HasSubstr("the GPU failed"));
+    EXPECT_EQ(last_sum(), by_rasteriser);
+    EXPECT_THAT(draw(setting, {"play", "walk.bvh", "--renderer", "vulkan"}).err,
+                HasSubstr("Use --renderer cpu"));
+  }
+  const Exit crowd =
+      draw("A=", {"dance", "song.wav", "--crowd", "2", "--avatar", "bun", "--fps", "2"});
+  EXPECT_EQ(crowd.status, 0);
+  EXPECT_THAT(crowd.err, HasSubstr("the GPU failed"));
 }
 
 TEST(Layers, AnIncludeFromALaterLayerFailsTheBuild) {

@@ -99,10 +99,32 @@ TEST_F(StoryCommand, ANewActionNeedsOnlyAFileAndAMotionFileIsSplicedIn) {
   EXPECT_LT(worst_jolt(human_proportions(), played), 150);
 }
 
+TEST_F(StoryCommand, AFileIsReadAndItsNameIsNeverSpoken) {
+  const auto plan_of = [&](std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), {"story", "-o", "a.xml"});
+    EXPECT_EQ(baolero(arguments).status, 0);
+    return read_file(folder / "a.xml");
+  };
+  write_file(folder / "my message.TXT", "\xef\xbb\xbfThank you for the book\r\n");
+  write_file(folder / "hello", "Goodbye");
+  EXPECT_EQ(plan_of({"my message.TXT"}), plan_of({"Thank you for the book"}));
+  EXPECT_EQ(plan_of({"./hello"}), plan_of({"Goodbye"}));
+  EXPECT_THAT(plan_of({"hello"}), HasSubstr("hello"));
+  EXPECT_THAT(plan_of({"Please read notes.txt", "--message"}), HasSubstr("notes.txt"));
+
+  for (const std::string name : {"my plan.xml", "gone.txt", "my letter.docx"})
+    expect_refusal({"story", name, "-o", "b.xml"}, 1, name + " does not exist");
+  write_file(folder / "letter.rtf", "{}");
+  expect_refusal({"story", "letter.rtf", "-o", "b.xml"}, 1, "neither a plan nor plain text");
+  write_file(folder / "gbk.txt", "\xd0\xbb\xd0\xbb\xc4\xe3");
+  expect_refusal({"story", "gbk.txt", "-o", "b.xml"}, 1, "UTF-8");
+}
+
 TEST_F(StoryCommand, BadInputGetsOneErrorThatNamesItsLine) {
   expect_refusal({"story", " ", "-o", "a.xml"}, 1, "empty");
   expect_refusal({"story", std::string(10'000, 'a'), "-o", "a.xml"}, 1, "limit");
   expect_refusal({"story", "gone.xml", "-o", "a.bvh"}, 1, "gone.xml");
+  expect_refusal({"story", "hello", "--audio", "gone.mp3", "-o", "a.mp4"}, 1, "gone.mp3");
   expect_refusal({"story", "hello", "-o", "a.txt"}, 2, "a.txt");
   for (const auto& [action, cause] : {std::pair(R"(name="fly")", "there is no action"),
                                       {R"(name="hug")", "hug is for two"},

@@ -10,7 +10,7 @@
 #include "scenery/meshes.hpp"
 #include "support/swatches.hpp"
 
-/// With no GPU, a renderer left to itself uses our rasteriser, and any other uses lavapipe.
+/// Our rasteriser against Vulkan, which is on a GPU if there is one, and else on lavapipe.
 namespace baolero::test {
 namespace {
 
@@ -19,9 +19,8 @@ constexpr Size odd_picture{331, 203};
 
 void expect_as_the_shaders(const std::shared_ptr<const Avatar>& avatar, const TakeFrame& frame,
                            std::initializer_list<Camera> cameras, const Studio& studio = {}) {
-  Renderer ours = must(Renderer::create(avatar, odd_picture));
-  Renderer vulkan = must(Renderer::create(avatar, odd_picture, Skinning::cpu));
-  if (ours.skinning() == Skinning::gpu) GTEST_SKIP() << "a real GPU draws both";
+  Renderer ours = must(Renderer::create(avatar, odd_picture, RendererKind::cpu));
+  Renderer vulkan = must(Renderer::create(avatar, odd_picture, RendererKind::vulkan));
   EXPECT_NE(ours.device_name(), vulkan.device_name());
   for (const Camera& camera : cameras) {
     const Image one = must(ours.draw(frame, camera, studio));

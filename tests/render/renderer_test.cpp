@@ -106,19 +106,19 @@ TEST(Renderer, CastsAShadowOnTheFloor) {
   EXPECT_LT(shaded.at(64, 64).g, clear.at(64, 64).g - 25);
 }
 
-TEST(Renderer, BothSkinningsGiveTheSamePicture) {
+TEST(Renderer, BothBackEndsPoseTheMeshAlike) {
   const auto girl = must(make_character("girl"));
   const TakeFrame frame = perform(girl, trim(demo_routine(30), 1, 1.2), 30).frames.back();
   std::vector<Image> images;
-  for (const Skinning skinning : {Skinning::gpu, Skinning::cpu}) {
-    auto renderer = must(Renderer::create(girl, {256, 256}, skinning));
-    EXPECT_EQ(renderer.skinning(), skinning);
+  for (const RendererKind kind : {RendererKind::vulkan, RendererKind::cpu}) {
+    auto renderer = must(Renderer::create(girl, {256, 256}, kind));
+    EXPECT_EQ(renderer.kind(), kind);
     images.push_back(must(renderer.draw(frame, front)));
   }
   int apart = 0;
   for (std::size_t i = 0; i < images[0].pixels.size(); ++i)
-    apart += near(rgb(images[0].pixels[i]), rgb(images[1].pixels[i]), 3) ? 0 : 1;
-  EXPECT_LE(apart, 5);
+    apart += near(rgb(images[0].pixels[i]), rgb(images[1].pixels[i]), 10) ? 0 : 1;
+  EXPECT_LE(apart, 0.003 * images[0].pixels.size());
 }
 
 TEST(Renderer, EachTextureDoesItsOwnJob) {

@@ -84,9 +84,9 @@ TEST(SetDrawing, NoCameraSeesAGap) {
 
 TEST(SetDrawing, APropScaledToNothingIsHidden) {
   const Members members{skin_ball(), must(make_prop("umbrella")).model};
-  for (const Skinning skinning : {Skinning::cpu, Skinning::gpu}) {
+  for (const RendererKind kind : {RendererKind::cpu, RendererKind::vulkan}) {
     Renderer renderer =
-        must(Renderer::create(std::make_shared<Avatar>(make_group(members)), small_film, skinning));
+        must(Renderer::create(std::make_shared<Avatar>(make_group(members)), small_film, kind));
     const auto draw_at = [&](float x, float scale) {
       const Take take =
           one_frame_of(members, {{Pose(1)}, {{{x * x_axis, no_rotation, Vec3(scale)}}}});

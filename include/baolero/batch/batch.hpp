@@ -7,14 +7,14 @@
 #include <vector>
 
 #include "baolero/core/monitor.hpp"
+#include "baolero/jobs/job_files.hpp"
 
 /// Many commands from one file, each in a process of its own. docs/batch.md describes it.
 namespace baolero {
 
 /// What a batch must know of a command before it runs.
 struct CommandFacts {
-  std::vector<std::filesystem::path> outputs;
-  std::filesystem::path folder;  ///< That it adds files to, if any.
+  JobFiles files;
   bool shardable = false;
   bool cached = false;  ///< It names a cache of its own.
 };

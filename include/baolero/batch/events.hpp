@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "baolero/core/child.hpp"
+#include "baolero/core/file_ledger.hpp"
 #include "baolero/core/monitor.hpp"
 
 /// What a run of the program tells whoever started it: a file with a line of JSON for each event.
@@ -16,20 +17,10 @@ namespace baolero {
 /// Names the file.
 inline constexpr const char* events_variable = "BAOLERO_EVENTS";
 
-/// Enough of a file to see that it has changed.
-struct FileStamp {
-  std::filesystem::path path;
-  std::int64_t size = -1;  ///< Negative if it does not exist.
-  std::int64_t changed_ns = 0;
-
-  static FileStamp of(const std::filesystem::path& path);
-  bool operator==(const FileStamp&) const = default;
-};
-
 /// The writing end. There is one in a process, and it does nothing unless the variable is set.
 class EventLog {
  public:
-  EventLog();
+  explicit EventLog(FileLedger& ledger);
   EventLog(const EventLog&) = delete;
   EventLog& operator=(const EventLog&) = delete;
   ~EventLog();
@@ -39,6 +30,7 @@ class EventLog {
   void end(const Result<>& outcome, bool interrupted) const;
 
  private:
+  FileLedger* ledger_;
   bool open_ = false;
   std::chrono::steady_clock::time_point last_progress_;
 };
@@ -54,6 +46,7 @@ struct RunRecord {
   bool interrupted = false;
   Result<> outcome;
   std::vector<FileStamp> files;  ///< All that it read or wrote, and the program.
+  std::vector<FileStamp> written;
 
   bool succeeded() const { return ended && outcome.has_value(); }
   /// Whether it succeeded, and would make the same again. Files in `ignored` do not count.

@@ -5,7 +5,7 @@
 
 namespace baolero {
 
-/// From the root, with every link followed. It need not exist.
+/// From the root, with every link followed. It need not exist. Empty if it cannot be resolved.
 std::filesystem::path real_path(const std::filesystem::path& path);
 
 /// By whole names, and by the spelling alone.

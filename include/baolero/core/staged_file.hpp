@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string_view>
 
@@ -7,21 +8,26 @@
 
 namespace baolero {
 
+/// What an output does about a file that has its name already.
+enum class IfTaken : std::uint8_t {
+  replace,  ///< For a name that the user gave.
+  rename,   ///< For a name that we chose. The output takes the first of NAME-2, NAME-3... that is
+            ///< free.
+};
+
 /// An output that is written beside its destination and renamed over it when whole. If it is
 /// dropped before that, the draft is removed and an earlier file stays as it was.
 class StagedFile {
  public:
   /// Fails at once if the destination cannot be written, before any work is spent on it.
-  static Result<StagedFile> create(const std::filesystem::path& destination);
-
-  /// Whether it is named as drafts are.
-  static bool is_draft(const std::filesystem::path& path);
+  static Result<StagedFile> create(const std::filesystem::path& destination,
+                                   IfTaken if_taken = IfTaken::replace);
 
   StagedFile(StagedFile&& other) noexcept;
   StagedFile& operator=(StagedFile&&) = delete;
   ~StagedFile();
 
-  /// The name that the user gave, for messages.
+  /// The destination as it was spelt, for messages. After `commit`, the name that the file got.
   const std::filesystem::path& name() const { return name_; }
   /// Where to write, for a writer that opens the file itself.
   const std::filesystem::path& draft() const { return draft_; }
@@ -40,7 +46,13 @@ class StagedFile {
   std::filesystem::path name_;
   std::filesystem::path target_;
   std::filesystem::path draft_;
+  IfTaken if_taken_ = IfTaken::replace;
 };
+
+/// Creates an empty file at `wanted`, or else at the first of NAME-2.EXT, NAME-3.EXT... that
+/// neither exists nor is an output of the running command. Returns its path or an `errno` code. Two
+/// processes never get the same name.
+std::expected<std::filesystem::path, int> reserve_free_name(const std::filesystem::path& wanted);
 
 /// Writes a whole file aside and renames it.
 Result<> save_file(const std::filesystem::path& path, const Result<std::string>& bytes);

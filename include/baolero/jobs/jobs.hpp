@@ -8,6 +8,7 @@
 
 #include "baolero/core/image.hpp"
 #include "baolero/core/monitor.hpp"
+#include "baolero/core/staged_file.hpp"
 #include "baolero/dance/choreography.hpp"
 #include "baolero/jobs/preview.hpp"
 #include "baolero/jobs/shards.hpp"
@@ -39,7 +40,7 @@ struct ShowOptions {
   std::string background;                ///< A colour, a file or "none". Empty for the studio.
   std::vector<std::string> expressions;  ///< Held throughout.
   float wind_m_s = 0;                    ///< From the left of the picture.
-  Skinning skinning = Skinning::automatic;
+  RendererKind renderer = RendererKind::automatic;
   std::vector<std::string> partners;           ///< More avatars, for a dance or the demo.
   std::vector<std::filesystem::path> outfits;  ///< Files, or the names of our items.
   BackendOptions backends;
@@ -50,6 +51,7 @@ struct ShowOptions {
   Sharding sharding;
   /// Is shown the film of a capture, dance, play or story, which then needs no output.
   PreviewViewer viewer;
+  IfTaken if_taken = IfTaken::replace;
 };
 
 struct CaptureJob {
@@ -94,7 +96,7 @@ struct DanceJob {
 };
 
 struct StoryJob {
-  std::string text;                   ///< A message, or the name of an .xml plan.
+  std::string text;                   ///< A message, or the name of a text file or a plan.
   std::optional<std::uint32_t> seed;  ///< Or the plan's.
   std::vector<std::string> avatars;   ///< For the cast, in its order. Those of `show` are not used.
   std::vector<std::filesystem::path> actions;  ///< Files of more actions.
@@ -119,6 +121,7 @@ struct MakeJob {
   std::filesystem::path look;  ///< A file that changes its colours and proportions.
   std::vector<std::filesystem::path> outputs;
   std::vector<std::filesystem::path> outfits;
+  IfTaken if_taken = IfTaken::replace;
 };
 
 struct InspectJob {
@@ -133,6 +136,7 @@ struct BeatsJob {
   std::filesystem::path out_dir;  ///< Gets a file for each song. Empty for a report.
   bool json = false;
   ListenOptions listening;
+  IfTaken if_taken = IfTaken::rename;
 };
 
 /// What a job with an `out_dir` writes for one of its songs.

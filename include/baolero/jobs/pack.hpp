@@ -13,6 +13,7 @@ struct PackJob {
   std::optional<float> tolerance_mm;  ///< Or the profile's.
   std::vector<std::filesystem::path> outputs;
   bool json = false;
+  IfTaken if_taken = IfTaken::replace;
 };
 
 Result<> check(const PackJob& job);

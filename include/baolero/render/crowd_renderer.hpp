@@ -12,8 +12,10 @@ View view_of(const Camera& camera, Size size);
 /// instances of one draw for each material. One thread uses it at a time.
 class CrowdRenderer {
  public:
-  /// For the members that the crowd has now. It keeps their models, but not the crowd.
-  static Result<CrowdRenderer> create(const Crowd& crowd, Size size);
+  /// For the members that the crowd has now. It keeps their models, but not the crowd. Crowds are
+  /// always drawn through Vulkan, so here the CPU means Mesa's software driver.
+  static Result<CrowdRenderer> create(const Crowd& crowd, Size size,
+                                      RendererKind kind = RendererKind::automatic);
 
   CrowdRenderer(CrowdRenderer&&) noexcept;
   CrowdRenderer& operator=(CrowdRenderer&&) noexcept;

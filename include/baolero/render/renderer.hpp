@@ -10,24 +10,30 @@
 
 namespace baolero {
 
-/// Where vertices are morphed and skinned. Naming a place also has Vulkan draw, even with no GPU,
-/// where our own rasteriser is faster. All give the same picture.
-enum class Skinning : std::uint8_t { automatic, gpu, cpu };
+/// What draws the pictures. Both back ends give the same picture.
+enum class RendererKind : std::uint8_t {
+  automatic,  ///< Vulkan on a real GPU, and our rasteriser if there is none or it fails.
+  cpu,        ///< Our rasteriser. No Vulkan driver is loaded.
+  vulkan,     ///< On Mesa's software driver if there is no GPU.
+};
 
-/// Draws one avatar in a studio, with no window: on a GPU if there is one, or else on the CPU.
+/// Why an automatic renderer of this process last gave up the GPU. Empty if none has.
+std::string gpu_failure();
+
+/// Draws one avatar in a studio, with no window.
 /// If it is a group with a set, the set is the studio. One thread uses it at a time.
 class Renderer {
  public:
   static Result<Renderer> create(std::shared_ptr<const Avatar> avatar, Size size,
-                                 Skinning skinning = Skinning::automatic);
+                                 RendererKind kind = RendererKind::automatic);
 
   Renderer(Renderer&&) noexcept;
   Renderer& operator=(Renderer&&) noexcept;
   ~Renderer();
 
   std::string device_name() const;
-  /// The one in use. Left to itself, it is the GPU if the device really is one.
-  Skinning skinning() const;
+  /// The back end that is in use, which is never `automatic`.
+  RendererKind kind() const;
 
   Result<Image> draw(const TakeFrame& frame, const Camera& camera, const Studio& studio = {});
 
