@@ -11,11 +11,16 @@ namespace {
 
 constexpr std::size_t most_warnings = 100;
 
+/// Anything but a whole number gives a stamp that matches no file.
+std::int64_t stamp_number(const nlohmann::json& value) {
+  return value.is_number_integer() ? value.get<std::int64_t>() : -2;
+}
+
 void apply_end(const nlohmann::json& event, RunRecord& record) {
   for (const char* list : {"read", "written"})
     for (const nlohmann::json& file : event.at(list))
-      record.files.emplace_back(file.at("path").get<std::string>(), file.at("size"),
-                                file.at("changed"));
+      record.files.emplace_back(file.at("path").get<std::string>(), stamp_number(file.at("size")),
+                                stamp_number(file.at("changed")));
   record.written.assign(record.files.end() - std::ssize(event.at("written")), record.files.end());
   if (event.contains("error")) record.outcome = fail(event.at("error"), event.at("hint"));
   record.interrupted = event.value("interrupted", false);

@@ -14,6 +14,14 @@ namespace {
 /// Keeps a path short, whatever the names in it.
 constexpr std::size_t max_key_in_path = 60;
 
+/// The place of the last character of the comment that starts at `at`, or `at` if none does.
+std::size_t end_of_comment(std::string_view text, std::size_t at) {
+  using namespace std::string_view_literals;
+  const std::string_view start = text.substr(at, 2);
+  if (start == "//") return std::min(text.find_first_of("\r\n\0"sv, at), text.size());
+  return start == "/*" ? std::min(text.find("*/", at + 2), text.size()) + 1 : at;
+}
+
 /// Unity's exporters write bare NaN and Infinity, and some titles are not UTF-8.
 std::string mend(std::string_view text) {
   std::string mended;
@@ -50,6 +58,8 @@ Json parse_json(std::string_view text, std::size_t max_values) {
       quoted = !quoted;
     else if (quoted)
       i += c == '\\' ? 1 : 0;
+    else if (c == '/')
+      i = end_of_comment(text, i);
     else if (c == '[' || c == '{')
       check_limit(++depth, limits::max_json_depth, "levels of JSON");
     else if (c == ']' || c == '}')

@@ -83,10 +83,11 @@ double Tune::seconds(double beats) const {
 Result<Tune> parse_tune(std::string_view json, std::span<const std::string> form) try {
   const auto data = nlohmann::json::parse(json);
   if (data.at("version") != 1) throw std::invalid_argument("its version is not 1");
-  Tune tune{.tempo_bpm = data.at("tempo_bpm"), .beats_per_bar = data.at("beats_per_bar")};
-  if (tune.tempo_bpm < 20 || tune.tempo_bpm > 400 || tune.beats_per_bar < 1 ||
-      tune.beats_per_bar > 16)
+  const double tempo_bpm = data.at("tempo_bpm");
+  const double beats_per_bar = data.at("beats_per_bar");
+  if (tempo_bpm < 20 || tempo_bpm > 400 || beats_per_bar < 1 || beats_per_bar > 16)
     throw std::invalid_argument("its tempo or metre is out of range");
+  Tune tune{.tempo_bpm = tempo_bpm, .beats_per_bar = static_cast<int>(beats_per_bar)};
   const auto own_form = data.at("form").get<std::vector<std::string>>();
   for (const std::string& name : form.empty() ? std::span(own_form) : form)
     add_tune_part(tune, data.at("parts").at(name));

@@ -22,7 +22,8 @@ bool is_saved_job(const nlohmann::json& saved) {
            std::ranges::all_of(saved[key], &nlohmann::json::is_string);
   };
   return saved.contains("version") && saved["version"] == 1 && saved.contains("title") &&
-         is_words("outputs") && is_words("arguments") && !saved["arguments"].empty();
+         saved["title"].is_string() && is_words("outputs") && is_words("arguments") &&
+         !saved["arguments"].empty();
 }
 
 std::string_view state_of(const RunRecord& record, bool asked_to_stop, bool died) {
