@@ -29,11 +29,15 @@ std::vector<Move> own_moves() {
       ,
 #include "pony_moves.json.inc"
   };
-  std::vector<Move> moves;
-  for (const char* text : texts) {
-    std::vector<Move> more = decode_moves(text, "our moves").value();
-    std::ranges::move(more, std::back_inserter(moves));
-  }
+  // Animating their keys takes far longer than copying them.
+  static const std::vector<Move> moves = [&] {
+    std::vector<Move> all;
+    for (const char* text : texts) {
+      std::vector<Move> more = decode_moves(text, "our moves").value();
+      std::ranges::move(more, std::back_inserter(all));
+    }
+    return all;
+  }();
   return moves;
 }
 

@@ -11,7 +11,7 @@
 #define BAOLERO_INLINE [[gnu::always_inline]] inline
 
 /// A copy of the function for AVX2 is picked when the program starts.
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(__clang__)  // Clang cannot return vectors to such a copy.
 #define BAOLERO_EIGHT_WIDE [[gnu::target_clones("arch=x86-64-v3", "default")]]
 #else
 #define BAOLERO_EIGHT_WIDE
