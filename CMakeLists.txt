@@ -5,6 +5,7 @@ option(BAOLERO_RUNTIME_ONLY "Build only the layers that a game links" OFF)
 
 option(BAOLERO_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(BAOLERO_BUILD_BENCH "Build the benchmark, which needs the tests' figure" ON)
+option(BAOLERO_SANITIZE "Build the fuzzer, and sanitize the readers, scripts and runtime" OFF)
 
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -18,6 +19,9 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
   -Wno-subobject-linkage -fno-math-errno -fno-semantic-interposition)
+if(BAOLERO_SANITIZE)
+  include(cmake/Sanitize.cmake)
+endif()
 
 include(cmake/RuntimeDependencies.cmake)
 include(cmake/Layers.cmake)
@@ -138,6 +142,13 @@ add_dependencies(baolero models)
 set_source_files_properties(apps/cli/arguments.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_OPTIONS -O1)
 include(cmake/Program.cmake)
+
+# These parse no files, so they are only linked.
+if(BAOLERO_SANITIZE)
+  baolero_unsanitized(-O0 baolero baolero_capture baolero_pack baolero_render baolero_story
+    baolero_vision)
+  baolero_unsanitized(-O1 astcenc)
+endif()
 
 if(BAOLERO_BUILD_TESTS)
   enable_testing()

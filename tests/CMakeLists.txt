@@ -16,10 +16,21 @@ target_compile_definitions(baolero_support PRIVATE
   FFMPEG_PROGRAM="${FFMPEG_PROGRAM}" FFPROBE_PROGRAM="${FFPROBE_PROGRAM}")
 
 file(GLOB tests CONFIGURE_DEPENDS */*_test.cpp)
+if(BAOLERO_SANITIZE)
+  # The runtime, the readers and the Lua sandbox.
+  set(sanitized animate/ avatar/ cast/ core/ formats/ fuzz/ released/ script/ plan/ language/
+    media/media_ scenery/file_ scenery/model_ live/fuzz_ live/mark_ live/stream_ live/vmc_)
+  list(JOIN sanitized | sanitized)
+  list(FILTER tests INCLUDE REGEX "/tests/(${sanitized})[^/]*$")
+endif()
 add_executable(baolero_tests ${tests})
 target_link_libraries(baolero_tests PRIVATE baolero_support baolero_plan GTest::gmock_main rapidcheck
   assimp::assimp draco::draco meshoptimizer::meshoptimizer SDL3::SDL3 httplib ZLIB::ZLIB)
+target_link_libraries(baolero_tests PRIVATE $<LINK_ONLY:baolero_fuzz_targets>)
 set_source_files_properties(live/web_sink_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# These two reach past the public headers.
+set_source_files_properties(fuzz/findings_test.cpp released/released_test.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(baolero_tests PRIVATE BAOLERO_PROGRAM="$<TARGET_FILE:baolero>"
   CMAKE_PROGRAM="${CMAKE_COMMAND}" SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   VULKAN_LAYER_DIR="${VULKAN_LAYER_DIR}" XMLLINT_PROGRAM="${XMLLINT_PROGRAM}")
@@ -28,23 +39,6 @@ target_compile_options(baolero_tests PRIVATE -O0)
 add_dependencies(baolero_tests baolero)
 gtest_discover_tests(baolero_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
   PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
-
-# Tests that are scripts. They share one set of files.
-add_executable(baolero_samples samples.cpp)
-target_link_libraries(baolero_samples PRIVATE baolero_support ZLIB::ZLIB)
-target_compile_options(baolero_samples PRIVATE -O0)
-set(samples ${CMAKE_CURRENT_BINARY_DIR}/samples)
-add_test(NAME Samples.AreWritten COMMAND baolero_samples ${samples})
-set_tests_properties(Samples.AreWritten PROPERTIES FIXTURES_SETUP samples)
-function(baolero_script_test name)
-  add_test(NAME ${name} COMMAND ${ARGN})
-  set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED samples SKIP_RETURN_CODE 77 TIMEOUT 900
-    ENVIRONMENT "BAOLERO=$<TARGET_FILE:baolero>;SAMPLES=${samples};SCREENSHOTS=${PROJECT_BINARY_DIR}/screenshots")
-endfunction()
-set(studio ${CMAKE_CURRENT_SOURCE_DIR}/studio)
-baolero_script_test(Studio.EachFlowInChromium ${studio}/run ${studio}/flows.test.js)
-baolero_script_test(Studio.ItsServerKeepsToItsOwn ${studio}/run ${studio}/server.test.js)
-baolero_script_test(Docs.EveryCommandRuns python3 ${CMAKE_CURRENT_SOURCE_DIR}/docs_test.py)
 
 # Libraries that the tests load at run time.
 function(baolero_test_module name source)
@@ -62,6 +56,28 @@ baolero_test_module(future_plugin flag_plugin.c CLAIMED_VERSION=99)
 baolero_test_module(failing_gpu failing_gpu.c LAVAPIPE="${BAOLERO_LAVAPIPE}")
 target_link_libraries(failing_gpu PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS})
 target_compile_definitions(baolero_tests PRIVATE MODULE_DIR="${CMAKE_CURRENT_BINARY_DIR}/modules")
+
+add_subdirectory(fuzz)
+if(BAOLERO_SANITIZE)
+  return()
+endif()
+
+# Tests that are scripts. They share one set of files.
+add_executable(baolero_samples samples.cpp)
+target_link_libraries(baolero_samples PRIVATE baolero_support ZLIB::ZLIB)
+target_compile_options(baolero_samples PRIVATE -O0)
+set(samples ${CMAKE_CURRENT_BINARY_DIR}/samples)
+add_test(NAME Samples.AreWritten COMMAND baolero_samples ${samples})
+set_tests_properties(Samples.AreWritten PROPERTIES FIXTURES_SETUP samples)
+function(baolero_script_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED samples SKIP_RETURN_CODE 77 TIMEOUT 900
+    ENVIRONMENT "BAOLERO=$<TARGET_FILE:baolero>;SAMPLES=${samples};SCREENSHOTS=${PROJECT_BINARY_DIR}/screenshots")
+endfunction()
+set(studio ${CMAKE_CURRENT_SOURCE_DIR}/studio)
+baolero_script_test(Studio.EachFlowInChromium ${studio}/run ${studio}/flows.test.js)
+baolero_script_test(Studio.ItsServerKeepsToItsOwn ${studio}/run ${studio}/server.test.js)
+baolero_script_test(Docs.EveryCommandRuns python3 ${CMAKE_CURRENT_SOURCE_DIR}/docs_test.py)
 
 # A game would have to be built with the sanitizers too.
 if(NOT CMAKE_CXX_FLAGS MATCHES "sanitize")
