@@ -29,7 +29,8 @@ include(cmake/Embed.cmake)
 include(cmake/TextureEncoder.cmake)
 
 # A layer may use only layers declared before it. The first six are the runtime.
-baolero_layer(core PUBLIC glm::glm-header-only Threads::Threads PRIVATE Iconv::Iconv)
+baolero_layer(core PUBLIC glm::glm-header-only Threads::Threads PRIVATE Iconv::Iconv
+  nlohmann_json::nlohmann_json)
 baolero_layer(rig USES core)
 baolero_layer(animate USES rig)
 baolero_layer(avatar USES animate PRIVATE meshoptimizer::meshoptimizer)

@@ -199,7 +199,7 @@ Result<> check(const BatchJob& job) {
 }
 
 Result<BatchSummary> run(const BatchJob& job, const Monitor& monitor) {
-  const auto lines = check(job).and_then([&] { return read_job_file(job.file); });
+  const auto lines = check(job).and_then([&] { return read_job_file(job.file, monitor); });
   if (!lines) return std::unexpected(lines.error());
   const std::filesystem::path state =
       real_path(job.state.empty() ? auto(job.file).replace_extension(".batch") : job.state);

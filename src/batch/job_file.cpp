@@ -3,31 +3,36 @@
 #include <algorithm>
 #include <format>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "baolero/core/limits.hpp"
 #include "baolero/core/text.hpp"
-#include "baolero/core/whole_file.hpp"
+#include "baolero/core/typed_text.hpp"
 
 namespace baolero {
 namespace {
 
 constexpr const char* job_line_hint =
-    R"(Each job is one line of UTF-8, such as {"args": ["dance", "a.mp3", "-o", "a.mp4"]}.)";
+    R"(Each job is one line, such as {"args": ["dance", "a.mp3", "-o", "a.mp4"]}.)";
 
 Result<nlohmann::json> parse_job_line(std::string_view line) {
   if (line.size() > limits::max_batch_line_bytes)
     return fail(std::format("it is over the limit of {} KiB.", limits::max_batch_line_bytes >> 10),
                 job_line_hint);
-  try {
-    return nlohmann::json::parse(line, nullptr, true, true);
-  } catch (const nlohmann::json::parse_error& error) {
-    const bool encoding = std::string_view(error.what()).contains("UTF-8");
-    return fail(std::format("it is not {} from column {} on.", encoding ? "UTF-8" : "JSON",
-                            std::min(error.byte, line.size())),
-                job_line_hint);
-  } catch (const nlohmann::json::exception&) {
-    return fail("it has a number that is too large.", "Put the number in quotes.");
-  }
+  if (const auto fault = find_json_fault(line, limits::max_json_values))
+    return fail(fault->cause, fault->hint + " " + job_line_hint);
+  return nlohmann::json::parse(line, nullptr, true, true);
+}
+
+/// Other programs may keep keys of their own in a job, so a key is not refused. Each is told once.
+void warn_of_other_keys(const nlohmann::json& job, const std::string& place,
+                        std::set<std::string>& told, const Monitor& monitor) {
+  constexpr std::size_t max_warnings = 20;
+  if (!job.is_object() || !job.contains("args")) return;
+  for (const auto& [key, value] : job.items())
+    if (key != "args" && told.size() < max_warnings && told.insert(key).second)
+      monitor.warn(std::format(R"({}: the key "{}" is ignored. Put every option in "args".)", place,
+                               printable(key.substr(0, 60), '?')));
 }
 
 Result<std::vector<std::string>> job_arguments(const nlohmann::json& job) {
@@ -58,10 +63,12 @@ std::string_view take_line(std::string_view& text) {
 
 }  // namespace
 
-Result<std::vector<JobLine>> read_job_file(const std::filesystem::path& path) {
-  const auto text = read_whole_file(path, limits::max_batch_bytes).transform(decode_text);
+Result<std::vector<JobLine>> read_job_file(const std::filesystem::path& path,
+                                           const Monitor& monitor) {
+  const auto text = read_typed_text(path, limits::max_batch_bytes);
   if (!text) return std::unexpected(text.error());
   std::vector<JobLine> jobs;
+  std::set<std::string> other_keys;
   std::string_view rest = *text;
   for (std::size_t number = 1; !rest.empty(); ++number) {
     const std::string_view line = take_line(rest);
@@ -70,7 +77,11 @@ Result<std::vector<JobLine>> read_job_file(const std::filesystem::path& path) {
       return fail(
           std::format("{} is over the limit of {} jobs.", path.string(), limits::max_batch_jobs),
           "Split it into several files.");
-    jobs.emplace_back(number, parse_job_line(line).and_then(job_arguments));
+    const auto job = parse_job_line(line);
+    if (job)
+      warn_of_other_keys(*job, std::format("{}, line {}", path.string(), number), other_keys,
+                         monitor);
+    jobs.emplace_back(number, job.and_then(job_arguments));
   }
   if (jobs.empty()) return fail(path.string() + " holds no jobs.", job_line_hint);
   if (std::ranges::any_of(jobs, [](const JobLine& job) { return job.arguments.has_value(); }))

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "baolero/core/result.hpp"
+#include "baolero/core/monitor.hpp"
 
 namespace baolero {
 
@@ -13,6 +13,7 @@ struct JobLine {
 };
 
 /// The lines that are neither blank nor comments. It fails unless one of them is a job.
-Result<std::vector<JobLine>> read_job_file(const std::filesystem::path& path);
+Result<std::vector<JobLine>> read_job_file(const std::filesystem::path& path,
+                                           const Monitor& monitor);
 
 }  // namespace baolero

@@ -30,7 +30,8 @@ Result<> check_plain_file(const std::filesystem::path& path) {
   if (error) return unreadable(path, error);
   if (!fs::is_regular_file(status))
     return fail(name + " is a folder or a device, not a file.", "Give the name of a file.");
-  if (fs::file_size(path, error) == 0) return fail(name + " is empty.", "Copy or export it again.");
+  if (fs::file_size(path, error) == 0)
+    return fail(name + " is empty.", "Save, copy or export it again.");
   return {};
 }
 

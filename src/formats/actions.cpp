@@ -4,8 +4,8 @@
 
 #include "baolero/core/text.hpp"
 #include "baolero/core/whole_file.hpp"
-#include "draft.hpp"
 #include "pose_book.hpp"
+#include "typed_json.hpp"
 
 namespace baolero {
 namespace loading {
@@ -164,28 +164,23 @@ class ActionReader {
   int count_ = 0;
 };
 
+std::vector<Action> read_actions(const Field& root) {
+  root.allow_only({"version", "about", "poses", "actions"});
+  check_version(root["version"], 1);
+  if (root["actions"].size() == 0) root["actions"].refuse("is not a list of one or more actions");
+  ActionReader reader(root);
+  std::vector<Action> actions;
+  for (const Field& source : root["actions"].items()) actions.push_back(reader.read(source));
+  return actions;
+}
+
 }  // namespace
 }  // namespace loading
 
 Result<std::vector<Action>> decode_actions(std::string_view text,
                                            const std::filesystem::path& path) {
-  return loading::attempt(path,
-                          [&] {
-                            const nlohmann::json document = loading::parse_json(decode_text(text));
-                            const loading::Field root(document);
-                            root.allow_only({"version", "about", "poses", "actions"});
-                            loading::check_version(root["version"], 1);
-                            if (root["actions"].size() == 0)
-                              root["actions"].refuse("is not a list of one or more actions");
-                            loading::ActionReader reader(root);
-                            std::vector<Action> actions;
-                            for (const loading::Field& source : root["actions"].items())
-                              actions.push_back(reader.read(source));
-                            return actions;
-                          })
-      .transform_error([](const Error& error) {
-        return Error{error.message, "Mend it as docs/story.md describes."};
-      });
+  return loading::attempt(
+      path, [&] { return loading::read_typed_json(text, "docs/story.md", loading::read_actions); });
 }
 
 Result<std::vector<Action>> load_actions(const std::filesystem::path& path) {

@@ -13,6 +13,7 @@ namespace {
 
 /// Keeps a path short, whatever the names in it.
 constexpr std::size_t max_key_in_path = 60;
+constexpr const char* number_advice = "Type it as in 0.5, with no quotes and no unit.";
 
 /// The place of the last character of the comment that starts at `at`, or `at` if none does.
 std::size_t end_of_comment(std::string_view text, std::size_t at) {
@@ -43,7 +44,9 @@ std::string mend(std::string_view text) {
 }  // namespace
 
 void check_version(const Field& version, std::size_t newest) {
-  if (version.count() == 0) version.refuse("is 0");
+  constexpr const char* advice = R"(Type "version": 1 after the first {.)";
+  if (!version) version.refuse("is missing", advice);
+  if (version.count() == 0) version.refuse("is 0", advice);
   if (version.count() > newest)
     throw BadFile("it was written by a newer Baolero", "Update Baolero.");
 }
@@ -82,18 +85,18 @@ Json parse_json(std::string_view text, std::size_t max_values) {
   }
 }
 
-void Field::refuse(const std::string& complaint) const {
-  throw BadFile((path_.empty() ? "its JSON" : path_) + " " + complaint);
+void Field::refuse(const std::string& complaint, const std::string& advice) const {
+  throw BadField((path_.empty() ? "its JSON" : path_) + " " + complaint, path_, advice);
 }
 
 Field Field::operator[](std::string_view key) const {
-  if (*this && !value_->is_object()) refuse("is not an object");
+  if (*this && !value_->is_object()) refuse("is not an object", R"(Type it as in {"key": value}.)");
   const Json* found = *this && value_->contains(key) ? &value_->at(key) : nullptr;
   return {found, (path_.empty() ? "" : path_ + ".").append(key.substr(0, max_key_in_path))};
 }
 
 std::size_t Field::size() const {
-  if (*this && !value_->is_array()) refuse("is not a list");
+  if (*this && !value_->is_array()) refuse("is not a list", "Put its values between [ and ].");
   return *this ? value_->size() : 0;
 }
 
@@ -112,7 +115,7 @@ std::vector<Field> Field::items() const {
 std::vector<std::pair<std::string, Field>> Field::members() const {
   std::vector<std::pair<std::string, Field>> found;
   if (!*this) return found;
-  if (!value_->is_object()) refuse("is not an object");
+  if (!value_->is_object()) refuse("is not an object", R"(Type it as in {"key": value}.)");
   check_limit(value_->size(), limits::max_json_list, "items in a list");
   for (const auto& item : value_->items()) found.emplace_back(item.key(), (*this)[item.key()]);
   return found;
@@ -121,9 +124,7 @@ std::vector<std::pair<std::string, Field>> Field::members() const {
 void Field::allow_only(const std::vector<std::string_view>& keys) const {
   for (const auto& [key, value] : members()) {
     if (std::ranges::contains(keys, key)) continue;
-    std::string known;
-    for (const std::string_view name : keys) add_to_list(known, name);
-    throw BadFile(value.path() + " is not known", "These are: " + known + ".");
+    value.refuse("is not known", suggest(key, std::vector<std::string>(keys.begin(), keys.end())));
   }
 }
 
@@ -131,7 +132,7 @@ std::vector<float> Field::numbers() const {
   std::vector<float> found(size());
   for (std::size_t i = 0; i < found.size(); ++i) {
     const Json& item = (*value_)[i];
-    if (!item.is_number()) at(i).refuse("is not a number");
+    if (!item.is_number()) at(i).refuse("is not a number", number_advice);
     found[i] = Field(item).number();
   }
   return found;
@@ -139,7 +140,7 @@ std::vector<float> Field::numbers() const {
 
 float Field::number(float fallback) const {
   if (!*this || *value_ == "NaN") return fallback;
-  if (!value_->is_number()) refuse("is not a number");
+  if (!value_->is_number()) refuse("is not a number", number_advice);
   constexpr double most = 1e9;
   return static_cast<float>(std::clamp(value_->get<double>(), -most, most));
 }
@@ -149,12 +150,13 @@ float Field::number_within(float fallback, float least, float most) const {
 }
 
 bool Field::flag(bool fallback) const {
-  if (*this && !value_->is_boolean()) refuse("is not true or false");
+  if (*this && !value_->is_boolean())
+    refuse("is not true or false", "Type true or false, with no quotes.");
   return *this ? value_->get<bool>() : fallback;
 }
 
 std::string Field::text(const std::string& fallback) const {
-  if (*this && !value_->is_string()) refuse("is not text");
+  if (*this && !value_->is_string()) refuse("is not text", "Type it in double quotes.");
   return *this ? value_->get<std::string>() : fallback;
 }
 
@@ -167,7 +169,7 @@ std::size_t Field::count(std::optional<std::size_t> fallback) const {
   if (!*this) refuse("is missing");
   const double value = value_->is_number() ? value_->get<double>() : -1;
   if (value < 0 || value > UINT32_MAX || value != std::floor(value))
-    refuse("is not a whole number in range");
+    refuse("is not a whole number in range", "Type it as in 1, with no quotes.");
   return static_cast<std::size_t>(value);
 }
 

@@ -12,6 +12,14 @@ namespace baolero::loading {
 /// Parses JSON within the limits on nesting and size. Comments are allowed.
 nlohmann::json parse_json(std::string_view text, std::size_t max_values = limits::max_json_values);
 
+/// What a `Field` throws. `read_typed_json` adds the line, and gives the advice as the hint.
+struct BadField : BadFile {
+  BadField(const std::string& cause, const std::string& field, const std::string& what_to_type)
+      : BadFile(cause), path(field), advice(what_to_type) {}
+
+  std::runtime_error path, advice;  ///< Copying these cannot throw, as copying strings can.
+};
+
 /// A place in a JSON document, which may be absent. A value of the wrong type or out of range
 /// throws an error that says where it is. Null counts as absent.
 class Field {
@@ -59,7 +67,15 @@ class Field {
   }
 
   const std::string& path() const { return path_; }
-  [[noreturn]] void refuse(const std::string& complaint) const;
+  /// The complaint follows the path. The advice is shown only for a file that people type.
+  [[noreturn]] void refuse(const std::string& complaint, const std::string& advice = "") const;
+
+  /// The value that was read from the file which this field names, or else that file's error.
+  template <class T>
+  T named_file(Result<T> read) const {
+    if (!read) throw BadField(path_ + ": " + read.error().message, path_, read.error().hint);
+    return std::move(*read);
+  }
 
  private:
   Field(const nlohmann::json* value, std::string path) : value_(value), path_(std::move(path)) {}

@@ -137,10 +137,8 @@ int index_of_name(const std::string& name, const Field& place, std::span<const s
                   const char* kind) {
   const auto found = std::ranges::find(known, name);
   if (found == known.end())
-    throw BadFile(printable(std::format("{} names \"{}\", but there is no such {}", place.path(),
-                                        name.substr(0, 100), kind),
-                            '?'),
-                  suggest(name, known));
+    place.refuse(std::format("names \"{}\", but there is no such {}", name.substr(0, 100), kind),
+                 suggest(name, known));
   return found - known.begin();
 }
 

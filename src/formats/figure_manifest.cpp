@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "figure_layers.hpp"
+#include "typed_json.hpp"
 
 namespace baolero::loading {
 namespace {
@@ -62,14 +63,8 @@ void read_figure_root(const Field& root, const std::filesystem::path& path, Figu
 }  // namespace
 
 void read_manifest(std::string_view text, const std::filesystem::path& path, FigureDraft& draft) {
-  try {
-    const nlohmann::json document = parse_json(text);
-    read_figure_root(Field(document), path, draft);
-  } catch (const BadFile& fault) {
-    // A manifest is typed, so the usual advice to export it again is no help.
-    if (std::string_view(fault.hint.what()) != BadFile("").hint.what()) throw;
-    throw BadFile(fault.what(), "docs/figure-files.md describes a figure's files.");
-  }
+  read_typed_json(text, "docs/figure-files.md",
+                  [&](const Field& root) { read_figure_root(root, path, draft); });
 }
 
 }  // namespace baolero::loading

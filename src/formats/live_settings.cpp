@@ -2,8 +2,7 @@
 
 #include "baolero/core/text.hpp"
 #include "baolero/core/whole_file.hpp"
-#include "draft.hpp"
-#include "field.hpp"
+#include "typed_json.hpp"
 
 namespace baolero {
 namespace loading {
@@ -31,9 +30,7 @@ bool is_key_name(const std::string& name) {
   return name.size() == 1 || function_key || std::ranges::contains(words, name);
 }
 
-void lay_settings_over(std::string_view text, LiveSettings& settings) {
-  const nlohmann::json document = parse_json(decode_text(text));
-  const Field root(document);
+void lay_settings_over(const Field& root, LiveSettings& settings) {
   Steadying& steadying = settings.steadying;
   std::vector<std::string_view> known{"version", "keys", "gestures"};
   for (const auto& [name, value, least, most] :
@@ -70,8 +67,11 @@ Result<LiveSettings> load_live_settings(const std::filesystem::path& path) {
   if (!text) return std::unexpected(text.error());
   return loading::attempt(path, [&] {
     LiveSettings settings;
-    loading::lay_settings_over(loading::own_live_settings, settings);
-    loading::lay_settings_over(*text, settings);
+    for (const std::string_view layer :
+         std::array<std::string_view, 2>{loading::own_live_settings, *text})
+      loading::read_typed_json(layer, "docs/live.md", [&](const loading::Field& root) {
+        loading::lay_settings_over(root, settings);
+      });
     return settings;
   });
 }
@@ -80,14 +80,14 @@ Result<std::map<std::string, float, std::less<>>> load_calibration(
     const std::filesystem::path& path) {
   return read_whole_file(path, limits::max_settings_bytes).and_then([&](const std::string& text) {
     return loading::attempt(path, [&] {
-      const nlohmann::json document = loading::parse_json(decode_text(text));
-      const loading::Field root(document);
-      root.allow_only({"version", "usual"});
-      loading::check_version(root["version"], 1);
-      std::map<std::string, float, std::less<>> calibration;
-      for (const auto& [name, value] : root["usual"].members())
-        calibration[name] = value.number_within(0, -4, 4);
-      return calibration;
+      return loading::read_typed_json(text, "docs/live.md", [](const loading::Field& root) {
+        root.allow_only({"version", "usual"});
+        loading::check_version(root["version"], 1);
+        std::map<std::string, float, std::less<>> calibration;
+        for (const auto& [name, value] : root["usual"].members())
+          calibration[name] = value.number_within(0, -4, 4);
+        return calibration;
+      });
     });
   });
 }

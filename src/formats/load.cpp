@@ -2,8 +2,8 @@
 
 #include "baolero/core/limits.hpp"
 #include "baolero/core/whole_file.hpp"
-#include "field.hpp"
 #include "figure_draft.hpp"
+#include "typed_json.hpp"
 
 namespace baolero {
 
@@ -16,8 +16,16 @@ Draft loading::read_draft(std::string_view bytes, const std::filesystem::path& p
     return read_fbx(bytes, path, wanted);
   if (kind_of_figure(bytes) == FigureKind::manifest)
     throw BadFile("it is a 2D figure", "Give it as --avatar.");
-  if (trimmed(decode_text(bytes.substr(0, 4096))).starts_with('{'))
-    return read_gltf(decode_text(bytes), path, wanted);
+  if (trimmed(decode_text(bytes.substr(0, 4096))).starts_with('{')) {
+    const std::string text = decode_text(bytes);
+    // glTF has its version in "asset". Our own files have theirs at the top.
+    if (text.contains("\"version\"") && !text.contains("\"asset\"") && !text.contains("\"nodes\""))
+      throw BadFile(
+          "it is not glTF 2, and its \"format\" is missing or not known",
+          R"(Type "format": "baolero-motion" in a motion, and "format": "baolero-figure" )"
+          "in a 2D figure.");
+    return read_gltf(text, path, wanted);
+  }
   if (bytes.starts_with("PK"))
     throw BadFile("it is a zip or a VRoid project", "Unpack it, or export a VRM from it.");
   if (bytes.starts_with("version https://git-lfs"))
@@ -32,22 +40,25 @@ Draft loading::read_draft(std::string_view bytes, const std::filesystem::path& p
 Result<BoneMap> read_bone_map(const std::filesystem::path& path) {
   const auto bytes = read_whole_file(path, limits::max_settings_bytes);
   if (!bytes) return std::unexpected(bytes.error());
-  auto map = attempt(path, [&] {
-    const nlohmann::json document = parse_json(decode_text(*bytes));
-    const Field root(document);
-    if (root["version"].count(1) != 1) root["version"].refuse("is not 1");
-    if (!root["bones"]) root["bones"].refuse("is missing");
+  const auto read = [](const Field& root) {
+    constexpr const char* example =
+        R"(A bone map is JSON such as {"version": 1, "bones": {"head": "NODE"}}.)";
+    if (root["version"].count(1) != 1) root["version"].refuse("is not 1", example);
+    for (const auto& [key, value] : root.members())
+      if (key != "version" && key != "bones") value.refuse("is not known", example);
+    if (!root["bones"]) root["bones"].refuse("is missing", example);
+    std::vector<std::string> known;
+    known.reserve(bone_count);
+    for (const Bone bone : all_bones) known.emplace_back(bone_name(bone));
     BoneMap found;
     for (const auto& [name, node] : root["bones"].members()) {
       const auto bone = find_bone(name);
-      if (!bone) node.refuse("is not the name of a VRM bone, such as leftUpperArm");
+      if (!bone) node.refuse("is not the name of a VRM bone", suggest(name, known));
       found[*bone] = node.text();
     }
     return found;
-  });
-  if (!map)
-    map.error().hint = R"(A bone map is JSON such as {"version": 1, "bones": {"head": "NODE"}}.)";
-  return map;
+  };
+  return attempt(path, [&] { return read_typed_json(*bytes, "docs/avatars.md", read); });
 }
 
 Result<LoadedAvatar> decode_avatar(std::string_view bytes, const std::filesystem::path& path,

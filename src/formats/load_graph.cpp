@@ -2,8 +2,8 @@
 #include "baolero/avatar/actor.hpp"
 #include "baolero/core/limits.hpp"
 #include "baolero/core/whole_file.hpp"
-#include "field.hpp"
 #include "motion_readers.hpp"
+#include "typed_json.hpp"
 
 namespace baolero {
 namespace loading {
@@ -31,12 +31,6 @@ class GraphReader {
   }
 
  private:
-  template <class T>
-  static T or_refuse(Result<T> result) {
-    if (!result) throw BadFile(result.error().message, result.error().hint);
-    return std::move(*result);
-  }
-
   static std::vector<Field> items_of(const Field& list) {
     check_limit(list.size(), limits::max_graph_items, "items in a list");
     return list.items();
@@ -55,7 +49,7 @@ class GraphReader {
     if (*bytes_of_ && lower_case(file).ends_with(".bclip"))
       return std::make_shared<const Animation>(avatar_->skeleton, read_compressed(source, file),
                                                root, events);
-    const Performance whole = or_refuse((*open_)(file, source["clip"].text()));
+    const Performance whole = source["file"].named_file((*open_)(file, source["clip"].text()));
     Clip clip = make_clip(*avatar_, trim(whole, source["start"].number(),
                                          source["end"].number(1e9f) + 1 / whole.fps));
     clip.events = std::move(events);
@@ -65,7 +59,8 @@ class GraphReader {
   CompressedClip read_compressed(const Field& source, const std::string& file) const {
     for (const char* key : {"clip", "start", "end"})
       if (source[key]) source[key].refuse("does not go with a .bclip, which is played whole");
-    CompressedClip clip = or_refuse(CompressedClip::decode(or_refuse((*bytes_of_)(file)), file));
+    CompressedClip clip = source["file"].named_file(
+        CompressedClip::decode(source["file"].named_file((*bytes_of_)(file)), file));
     if (!clip.is_for(avatar_->skeleton))
       throw BadFile(file + " was made for another skeleton",
                     "Pack the motion again for this avatar.");
@@ -148,9 +143,9 @@ Result<std::shared_ptr<const Graph>> decode_graph(std::string_view bytes,
                                                   const Avatar& avatar, const MotionOpener& open,
                                                   const FileReader& bytes_of) {
   return loading::attempt(path, [&] {
-    const nlohmann::json document = loading::parse_json(decode_text(bytes));
-    return std::make_shared<const Graph>(
-        loading::GraphReader(avatar, open, bytes_of).read(loading::Field(document)));
+    return loading::read_typed_json(bytes, "docs/runtime.md", [&](const loading::Field& root) {
+      return std::make_shared<const Graph>(loading::GraphReader(avatar, open, bytes_of).read(root));
+    });
   });
 }
 

@@ -12,6 +12,8 @@ MotionKind kind_of_motion(std::string_view bytes) {
   const std::string head = lower_case(decode_text(bytes.substr(0, 4096)));
   if (bytes.starts_with(record_separator)) return MotionKind::json;
   const std::string_view start = trimmed(head);
+  // Our own JSON may open with a comment.
+  if (!start.starts_with("gltf") && head.contains("\"baolero-motion\"")) return MotionKind::json;
   if (start.starts_with("gltf") || start.starts_with('{')) {
     if (bytes.contains("\"VRMC_vrm_animation\"")) return MotionKind::vrma;
     return head.contains("\"baolero-motion\"") || bytes.contains("\"baolero-motion\"")
@@ -76,7 +78,7 @@ LoadedMotion read_any_motion(std::string_view bytes, const std::filesystem::path
       return read_trc(decode_text(bytes));
     case MotionKind::json:
       return bytes.starts_with(record_separator) ? read_motion_pieces(bytes)
-                                                 : read_motion_json(decode_text(bytes));
+                                                 : read_motion_json(bytes);
     default:
       return read_scene_motion(read_draft(bytes, path, Wanted::motion), options);
   }

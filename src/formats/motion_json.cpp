@@ -2,8 +2,8 @@
 #include <ranges>
 
 #include "baolero/core/limits.hpp"
-#include "field.hpp"
 #include "motion_readers.hpp"
+#include "typed_json.hpp"
 
 /// Each channel is a flat list of numbers: one set for each frame, or one set for all. A channel
 /// that is left out is at rest.
@@ -56,6 +56,38 @@ void set_value(Quat& value, const float* numbers) {
   value = glm::normalize(Quat(numbers[3], numbers[0], numbers[1], numbers[2]));
 }
 
+LoadedMotion read_motion_channels(const loading::Field& root) {
+  using namespace loading;
+  check_version(root["version"], 1);
+  std::map<std::string_view, std::vector<std::string_view>> known{
+      {"", {"format", "version", "fps", "frames", "clean", "planted", "rotations", "face"}}};
+  for_each_channel([&](std::string_view group, std::string_view name, auto /*get*/) {
+    known[group].push_back(name);
+  });
+  for (const auto& [group, names] : known) (group.empty() ? root : root[group]).allow_only(names);
+
+  LoadedMotion motion{.performance = {.fps = root["fps"].number(), .clean = root["clean"].flag()},
+                      .format = "Baolero motion 1"};
+  auto& frames = motion.performance.frames;
+  check_timing(motion.performance.fps, root["frames"].count());
+  if (motion.performance.fps > limits::max_fps)
+    root["fps"].refuse(std::format("is over {}", limits::max_fps));
+  frames.resize(root["frames"].count());
+
+  for_each_channel([&](std::string_view group, std::string_view name, auto get) {
+    const Field channel = (group.empty() ? root : root[group])[name];
+    if (!channel) return;
+    const std::size_t width = width_of<std::remove_cvref_t<decltype(get(frames[0]))>>;
+    const std::vector<float> numbers = channel.numbers();
+    if (numbers.size() != width && numbers.size() != width * frames.size())
+      channel.refuse(std::format("has {} numbers, but {} frames need {}", numbers.size(),
+                                 frames.size(), width * frames.size()));
+    for (std::size_t t = 0; t < frames.size(); ++t)
+      set_value(get(frames[t]), &numbers[t * width % numbers.size()]);
+  });
+  return motion;
+}
+
 }  // namespace
 
 std::string encode_json(const Performance& performance) {
@@ -93,7 +125,8 @@ LoadedMotion loading::read_motion_pieces(std::string_view text) {
       whole.warnings.emplace_back("its last moment is cut short, and is left out");
       break;
     }
-    const Performance part = read_motion_json(piece).performance;
+    const nlohmann::json document = parse_json(piece, limits::max_motion_json_values);
+    const Performance part = read_motion_channels(Field(document)).performance;
     if (frames.empty()) whole.performance.fps = part.fps;
     check_timing(whole.performance.fps, frames.size() + part.frames.size());
     frames.insert(frames.end(), part.frames.begin(), part.frames.end());
@@ -103,33 +136,8 @@ LoadedMotion loading::read_motion_pieces(std::string_view text) {
 }
 
 LoadedMotion loading::read_motion_json(std::string_view text) {
-  const nlohmann::json document = parse_json(text, limits::max_motion_json_values);
-  const Field root(document);
-  check_version(root["version"], 1);
-  LoadedMotion motion{.performance = {.fps = root["fps"].number(), .clean = root["clean"].flag()},
-                      .format = "Baolero motion 1"};
-  auto& frames = motion.performance.frames;
-  check_timing(motion.performance.fps, root["frames"].count());
-  if (motion.performance.fps > limits::max_fps)
-    root["fps"].refuse(std::format("is over {}", limits::max_fps));
-  frames.resize(root["frames"].count());
-
-  std::map<std::string_view, std::vector<std::string_view>> known{
-      {"", {"format", "version", "fps", "frames", "clean", "planted", "rotations", "face"}}};
-  for_each_channel([&](std::string_view group, std::string_view name, auto get) {
-    known[group].push_back(name);
-    const Field channel = (group.empty() ? root : root[group])[name];
-    if (!channel) return;
-    const std::size_t width = width_of<std::remove_cvref_t<decltype(get(frames[0]))>>;
-    const std::vector<float> numbers = channel.numbers();
-    if (numbers.size() != width && numbers.size() != width * frames.size())
-      channel.refuse(std::format("has {} numbers, but {} frames need {}", numbers.size(),
-                                 frames.size(), width * frames.size()));
-    for (std::size_t t = 0; t < frames.size(); ++t)
-      set_value(get(frames[t]), &numbers[t * width % numbers.size()]);
-  });
-  for (const auto& [group, names] : known) (group.empty() ? root : root[group]).allow_only(names);
-  return motion;
+  return read_typed_json(text, "docs/motion.md", read_motion_channels,
+                         limits::max_motion_json_values);
 }
 
 }  // namespace baolero

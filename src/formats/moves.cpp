@@ -6,9 +6,9 @@
 #include "baolero/animate/splice.hpp"
 #include "baolero/core/file_ledger.hpp"
 #include "baolero/core/whole_file.hpp"
-#include "field.hpp"
 #include "motion_readers.hpp"
 #include "pose_book.hpp"
+#include "typed_json.hpp"
 
 namespace baolero {
 namespace loading {
@@ -59,8 +59,7 @@ class MoveReader {
     auto motion = read_beside(path_, name.text()).and_then([&](const std::string& bytes) {
       return decode_motion(bytes, path_.parent_path() / name.text());
     });
-    if (!motion) throw BadFile(motion.error().message, motion.error().hint);
-    return std::move(motion->performance);
+    return name.named_file(std::move(motion)).performance;
   }
 
   Move read_move(const Field& source) const {
@@ -79,6 +78,8 @@ class MoveReader {
       source["beats"].refuse("is not from 1 to 32");
     if (move.bpm < 30 || move.bpm > 300) source["bpm"].refuse("is not from 30 to 300");
     if (source["motion"]) {
+      for (const char* key : {"keys", "then", "bounce"})
+        if (source[key]) source[key].refuse("does not go with a motion", "Remove one of the two.");
       move.motion =
           centre(trim(read_motion(source["motion"]), 0, (move.beats + 1) * 60 / move.bpm));
     } else {
@@ -104,8 +105,9 @@ class MoveReader {
 Result<std::vector<Move>> decode_moves(std::string_view text, const std::filesystem::path& path,
                                        float fps) {
   return loading::attempt(path, [&] {
-    const nlohmann::json document = loading::parse_json(decode_text(text));
-    return loading::MoveReader(loading::Field(document), path, fps).read();
+    return loading::read_typed_json(text, "docs/dance.md", [&](const loading::Field& root) {
+      return loading::MoveReader(root, path, fps).read();
+    });
   });
 }
 

@@ -7,12 +7,12 @@
 #include "baolero/core/whole_file.hpp"
 #include "figure_layers.hpp"
 #include "scenery_parts.hpp"
+#include "typed_json.hpp"
 
 namespace baolero {
 namespace loading {
 namespace {
 
-constexpr const char* outfit_hint = "Change the file; docs/outfits.md describes it.";
 constexpr std::size_t max_outfit_names = 256;
 
 /// With a whole humanoid it is stood in a T-pose like an avatar. Else it stays as it was bound.
@@ -44,19 +44,11 @@ Avatar read_skinned_part(std::string_view bytes, const std::filesystem::path& pa
   return std::move(draft.avatar);
 }
 
-/// Passes on the error of a file that the outfit names.
-template <class T>
-T from_named_file(const Field& name, Result<T> read) {
-  if (!read) throw BadFile(name.path() + ": " + read.error().message, read.error().hint);
-  return std::move(*read);
-}
-
 std::size_t read_cut_name(const Field& name, std::span<const std::string_view> choices) {
   const auto found = std::ranges::find(choices, name.text());
   if (found == choices.end())
-    throw BadFile(
-        std::format("{} is \"{}\", which is not known", name.path(), printable(name.text(), '?')),
-        suggest(name.text(), std::vector<std::string>(choices.begin(), choices.end())));
+    name.refuse(std::format("is \"{}\", which is not known", name.text()),
+                suggest(name.text(), std::vector<std::string>(choices.begin(), choices.end())));
   return found - choices.begin();
 }
 
@@ -65,8 +57,8 @@ Bone read_outfit_bone(const Field& place, const std::string& name) {
   std::vector<std::string> known;
   known.reserve(bone_count);
   for (const Bone bone : all_bones) known.emplace_back(bone_name(bone));
-  throw BadFile(std::format("{}: \"{}\" is not a VRM bone", place.path(), printable(name, '?')),
-                suggest(name, known));
+  throw BadField(std::format("{}: \"{}\" is not a VRM bone", place.path(), name), place.path(),
+                 suggest(name, known));
 }
 
 Hides read_hides(const Field& field) {
@@ -110,14 +102,13 @@ void read_worn_prop(const Field& item, const std::filesystem::path& path, Listed
   const std::filesystem::path name = prop.text();
   if (name.empty()) prop.refuse("is empty");
   listed.mount = read_mount(item);
-  if (name.has_extension() || name.has_parent_path())
-    from_named_file(prop, read_beside(path, name));
+  if (name.has_extension() || name.has_parent_path()) prop.named_file(read_beside(path, name));
   if (!name.has_extension() || lower_case(name.extension().string()) == ".json")
     listed.prop = name.string();
   else
-    listed.item.solid = rigid_content(std::make_shared<const Avatar>(from_named_file(
-                                          prop, load_model(path.parent_path() / name))),
-                                      listed.mount);
+    listed.item.solid = rigid_content(
+        std::make_shared<const Avatar>(prop.named_file(load_model(path.parent_path() / name))),
+        listed.mount);
 }
 
 Content read_worn_skin(const Field& item, const std::filesystem::path& path) {
@@ -125,9 +116,9 @@ Content read_worn_skin(const Field& item, const std::filesystem::path& path) {
   BoneMap bones;
   for (const auto& [bone, node] : item["bones"].members())
     bones[read_outfit_bone(node, bone)] = node.text();
-  from_named_file(name, read_beside(path, name.text()));
+  name.named_file(read_beside(path, name.text()));
   return skinned_content(
-      from_named_file(name, load_skinned_part(path.parent_path() / name.text(), bones)),
+      name.named_file(load_skinned_part(path.parent_path() / name.text(), bones)),
       item["widen"].flag(true));
 }
 
@@ -154,20 +145,27 @@ Content read_worn_layers(const Field& item, const std::filesystem::path& path) {
 void check_item_keys(const Field& item, bool is_root) {
   std::vector<std::string_view> keys{"name", "slot",    "layer", "order", "hides",
                                      "prop", "skinned", "cut",   "layers"};
-  if (is_root) keys.emplace_back("version");
-  if (item["prop"]) keys.insert(keys.end(), {"on", "at", "turn", "scale", "width", "depth"});
-  if (item["skinned"]) keys.insert(keys.end(), {"bones", "widen"});
-  if (item["cut"]) keys.insert(keys.end(), {"colours", "length"});
-  if (item["layers"]) keys.insert(keys.end(), {"parent", "over"});
+  if (is_root) keys.insert(keys.end(), {"version", "items"});
+  const std::map<std::string_view, std::vector<std::string_view>> keys_of_content{
+      {"prop", {"on", "at", "turn", "scale", "width", "depth"}},
+      {"skinned", {"bones", "widen"}},
+      {"cut", {"colours", "length"}},
+      {"layers", {"parent", "over"}}};
+  for (const auto& [content, own] : keys_of_content)
+    keys.insert(keys.end(), own.begin(), own.end());
   item.allow_only(keys);
+  for (const auto& [content, own] : keys_of_content)
+    for (const std::string_view key : own)
+      if (item[key] && !item[content])
+        item[key].refuse(std::format("is not known in an item with no \"{}\"", content),
+                         std::format("Remove it, or add \"{}\".", content));
   const auto solids =
       std::ranges::count_if(std::array{"prop", "skinned", "cut"},
                             [&](const char* key) { return static_cast<bool>(item[key]); });
-  const std::string which = is_root ? "it" : item.path();
   if (solids > 1)
-    throw BadFile(which + " has more than one of prop, skinned and cut", "Make an item of each.");
+    item.refuse("has more than one of prop, skinned and cut", "Make an item of each.");
   if (solids == 0 && !item["layers"] && !item["hides"])
-    throw BadFile(which + " has none of prop, skinned, cut, layers and hides", outfit_hint);
+    item.refuse("has none of prop, skinned, cut, layers and hides");
 }
 
 ListedItem read_listed_item(const Field& field, const std::filesystem::path& path,
@@ -186,8 +184,9 @@ ListedItem read_listed_item(const Field& field, const std::filesystem::path& pat
   if (field["order"])
     item.order = read_measure(field["order"], -1000, 1000);
   else if (!std::ranges::contains(wearing_layers, item.layer))
-    throw BadFile(field["layer"].path() + " is a layer of your own, but it has no order",
-                  "Add \"order\", or use body, underwear, shirt, outerwear, cape or weapon.");
+    field["layer"].refuse(
+        "is a layer of your own, but it has no order",
+        "Add \"order\", or use body, underwear, shirt, outerwear, cape or weapon.");
   item.hides = read_hides(field["hides"]);
   item.hides.covered = field["hides"]["covered"].flag(field["skinned"] || field["cut"]);
   if (field["prop"]) read_worn_prop(field, path, listed);
@@ -197,6 +196,19 @@ ListedItem read_listed_item(const Field& field, const std::filesystem::path& pat
   return listed;
 }
 
+std::vector<ListedItem> read_outfit(const Field& root, const std::filesystem::path& path,
+                                    std::span<const std::string_view> cuts) {
+  check_version(root["version"], 1);
+  if (!root["items"]) return {read_listed_item(root, path, cuts, true)};
+  root.allow_only({"version", "items"});
+  check_limit(root["items"].size(), limits::max_outfit_items, "items");
+  std::vector<ListedItem> items;
+  for (const Field& item : root["items"].items())
+    items.push_back(read_listed_item(item, path, cuts, false));
+  if (items.empty()) root["items"].refuse("is empty");
+  return items;
+}
+
 }  // namespace
 }  // namespace loading
 
@@ -204,25 +216,10 @@ Result<std::vector<ListedItem>> decode_outfit(std::string_view text,
                                               const std::filesystem::path& path,
                                               std::span<const std::string_view> cuts) {
   using namespace loading;
-  auto decoded = attempt(path, [&] {
-    const nlohmann::json document = parse_json(decode_text(text));
-    const Field root(document);
-    check_version(root["version"], 1);
-    if (!root["items"]) return std::vector{read_listed_item(root, path, cuts, true)};
-    root.allow_only({"version", "items"});
-    check_limit(root["items"].size(), limits::max_outfit_items, "items");
-    std::vector<ListedItem> items;
-    for (const Field& item : root["items"].items())
-      items.push_back(read_listed_item(item, path, cuts, false));
-    if (items.empty()) root["items"].refuse("is empty");
-    return items;
+  return attempt(path, [&] {
+    return read_typed_json(text, "docs/outfits.md",
+                           [&](const Field& root) { return read_outfit(root, path, cuts); });
   });
-  // The reader's usual advice is for files that a program wrote.
-  if (!decoded && !decoded.error().message.contains(": cannot load ") &&
-      (decoded.error().hint == BadFile("").hint.what() ||
-       decoded.error().hint.starts_with("Simplify")))
-    decoded.error().hint = outfit_hint;
-  return decoded;
 }
 
 Result<std::shared_ptr<const Avatar>> load_skinned_part(const std::filesystem::path& path,

@@ -5,7 +5,7 @@
 
 #include "baolero/core/whole_file.hpp"
 #include "baolero/formats/packed.hpp"
-#include "field.hpp"
+#include "typed_json.hpp"
 
 namespace baolero {
 namespace loading {
@@ -63,9 +63,7 @@ void read_mesh_settings(const Field& source, Profile& profile) {
   profile.keep_unused_bones = source["keepUnusedBones"].flag();
 }
 
-Profile read_profile(std::string_view text, const std::string& name) {
-  const nlohmann::json document = parse_json(decode_text(text));
-  const Field root(document);
+Profile read_profile_root(const Field& root, const std::string& name) {
   check_version(root["version"], 1);
   root.allow_only({"version", "textures", "mesh", "motion", "compress"});
   Profile profile{.name = name, .compress = root["compress"].flag()};
@@ -74,6 +72,11 @@ Profile read_profile(std::string_view text, const std::string& name) {
   root["motion"].allow_only({"toleranceMm"});
   read_setting(root["motion"]["toleranceMm"], profile.tolerance_m, 0.01, max_tolerance_mm, 1e-3f);
   return profile;
+}
+
+Profile read_profile(std::string_view text, const std::string& name) {
+  return read_typed_json(text, "docs/packs.md",
+                         [&](const Field& root) { return read_profile_root(root, name); });
 }
 
 }  // namespace
@@ -89,9 +92,7 @@ Result<Profile> load_profile(const std::string& name) {
       !name.contains('.') && !name.contains('/') && !std::filesystem::exists(name, error))
     return fail("there is no profile called \"" + name + "\".", suggest(name, known));
   return read_whole_file(name, limits::max_settings_bytes).and_then([&](const std::string& text) {
-    auto profile = loading::attempt(name, [&] { return loading::read_profile(text, name); });
-    if (!profile) profile.error().hint = "Start from a copy of a file in data/profiles.";
-    return profile;
+    return loading::attempt(name, [&] { return loading::read_profile(text, name); });
   });
 }
 

@@ -64,8 +64,8 @@ FigureKind kind_of_figure(std::string_view bytes) {
     return FigureKind::picture;
   // Only glTF, which is no figure, comes much longer.
   const std::string text = decode_text(bytes.substr(0, 4 << 20));
-  // Our own files may open with a comment.
-  if (!trimmed(text).starts_with('{') && !trimmed(text).starts_with('/')) return FigureKind::none;
+  // Our own files may open with a comment, or by mistake with Markdown's backticks.
+  if (trimmed(text).find_first_of("{/`") != 0) return FigureKind::none;
   if (text.contains("\"baolero-figure\"")) return FigureKind::manifest;
   for (const char* other : {"\"asset\"", "\"bufferView", "\"baolero-"})
     if (text.contains(other)) return FigureKind::none;
@@ -99,7 +99,7 @@ void read_artwork(std::string_view bytes, const std::filesystem::path& path, Fig
 LoadedAvatar read_figure(std::string_view bytes, const std::filesystem::path& path) {
   FigureDraft draft;
   if (kind_of_figure(bytes) == FigureKind::manifest)
-    read_manifest(decode_text(bytes), path, draft);
+    read_manifest(bytes, path, draft);
   else
     read_artwork(bytes, path, draft);
   return finish_figure(draft, path.stem().string());
@@ -108,11 +108,16 @@ LoadedAvatar read_figure(std::string_view bytes, const std::filesystem::path& pa
 LoadedAvatar read_figure(const std::filesystem::path& folder) {
   FigureDraft draft;
   std::error_code error;
-  if (std::filesystem::exists(folder / "figure.json", error))
-    read_manifest(decode_text(read_figure_file(path_within(folder, "figure.json"))),
-                  folder / "figure.json", draft);
-  else
+  if (std::filesystem::exists(folder / "figure.json", error)) {
+    const std::string bytes = read_figure_file(path_within(folder, "figure.json"));
+    try {
+      read_manifest(bytes, folder / "figure.json", draft);
+    } catch (const BadFile& fault) {
+      throw BadFile(std::string("figure.json: ") + fault.what(), fault.hint.what());
+    }
+  } else {
     read_figure_folder(folder, draft);
+  }
   return finish_figure(draft, std::filesystem::canonical(folder, error).filename().string());
 }
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <format>
-#include <list>
 
 #include "baolero/core/colour.hpp"
 #include "scenery_parts.hpp"
+#include "typed_json.hpp"
 
 namespace baolero {
 namespace loading {
@@ -105,10 +105,8 @@ Vec3 read_named_colour(const Field& colour, const std::map<std::string, Vec3>& c
 Result<SceneryFile> decode_scenery(std::string_view text, const std::filesystem::path& path,
                                    std::span<const std::string_view> library, Occasion occasion) {
   using namespace loading;
-  auto decoded = attempt(path, [&] {
-    std::list<nlohmann::json> documents;
-    for (const std::string_view shared : library) documents.push_back(parse_json(shared));
-    const Field root(documents.emplace_back(parse_json(decode_text(text))));
+  std::vector<nlohmann::json> shared;
+  const auto read = [&](const Field& root) {
     check_version(root["version"], 1);
     root.allow_only({"version", "colours", "palettes", "pieces", "parts", "indoors", "floor",
                      "places", "hold", "take", "tip"});
@@ -119,22 +117,24 @@ Result<SceneryFile> decode_scenery(std::string_view text, const std::filesystem:
     if (root["tip"]) file.tip = read_measures(root["tip"], 3, 3);
     read_set_layout(root, file);
     std::map<std::string, Field> pieces;
-    for (const nlohmann::json& document : documents) {
-      read_palettes(Field(document), occasion, file);
-      for (const auto& [name, piece] : Field(document)["pieces"].members())
+    std::vector<Field> documents(shared.begin(), shared.end());
+    documents.push_back(root);
+    for (const Field& document : documents) {
+      read_palettes(document, occasion, file);
+      for (const auto& [name, piece] : document["pieces"].members())
         pieces.insert_or_assign(name, piece);
     }
+    for (const auto& [name, piece] : root["pieces"].members()) check_part_keys(piece);
     read_scenery_parts(root["parts"], pieces, occasion, file);
     if (file.parts.empty()) root["parts"].refuse("has no shape to show");
     check_limit(std::ranges::count(file.parts, PartForm::lamp, &SceneryPart::form),
                 limits::max_scenery_lamps, "lamps");
     return file;
+  };
+  return attempt(path, [&] {
+    for (const std::string_view one : library) shared.push_back(parse_json(one));
+    return read_typed_json(text, "docs/scenery.md", read);
   });
-  // The reader's usual advice is for files that a program wrote.
-  if (!decoded && (decoded.error().hint == BadFile("").hint.what() ||
-                   decoded.error().hint.starts_with("Simplify")))
-    decoded.error().hint = "Change the file; docs/scenery.md describes it.";
-  return decoded;
 }
 
 }  // namespace baolero

@@ -102,9 +102,9 @@ class PartReader {
   Field piece(const Field& name) const {
     if (const auto found = pieces_->find(name.text()); found != pieces_->end())
       return found->second;
-    std::string known;
-    for (const auto& [key, value] : *pieces_) add_to_list(known, key);
-    throw BadFile(name.path() + " is not the name of a piece", "These are: " + known + ".");
+    std::vector<std::string> known;
+    for (const auto& [key, value] : *pieces_) known.push_back(key);
+    name.refuse("is not the name of a piece", suggest(name.text(), known));
   }
 
   SceneryPart with_style(const Field& part, SceneryPart shape) const {
@@ -182,6 +182,14 @@ class PartReader {
 };
 
 }  // namespace
+
+// NOLINTNEXTLINE(misc-no-recursion): the depth of JSON is limited.
+void check_part_keys(const Field& parts) {
+  for (const Field& part : parts.items()) {
+    kind_of_part(part);
+    check_part_keys(part["parts"]);
+  }
+}
 
 void read_scenery_parts(const Field& parts, const std::map<std::string, Field>& pieces,
                         const Occasion& occasion, SceneryFile& file) {

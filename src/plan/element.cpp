@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "baolero/core/limits.hpp"
+#include "baolero/core/typed_text.hpp"
 #include "names.hpp"
 
 namespace baolero::planning {
@@ -106,8 +107,8 @@ class TreeBuilder {
     return {line(),
             std::format("the XML is broken at column {}: {}.",
                         XML_GetCurrentColumnNumber(parser_.get()) + 1, XML_ErrorString(code)),
-            in_text ? "Write & as &amp; and < as &lt;, put values in straight quotes, and save the "
-                      "file as UTF-8."
+            in_text ? "Write & as &amp; and < as &lt;. Put values in straight quotes, with only a "
+                      "space between attributes."
                     : "Correct that line. docs/plan.md has a whole plan."};
   }
 
@@ -122,8 +123,10 @@ class TreeBuilder {
 }  // namespace
 
 std::expected<Element, Slip> parse_xml(std::string_view bytes) {
-  const std::string text = decode_text(bytes);
-  return TreeBuilder(text).build();
+  const auto text = decode_typed_text(bytes);
+  if (text) return TreeBuilder(*text).build();
+  const auto& [line, cause, hint] = text.error();
+  return std::unexpected(Slip{static_cast<int>(line), cause, hint});
 }
 
 }  // namespace baolero::planning

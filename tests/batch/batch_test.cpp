@@ -30,7 +30,7 @@ TEST_F(Batch, OneBadJobStopsNoOtherAndEachFailureHasItsCause) {
   EXPECT_EQ(exit.status, 1);
   for (const char* cause :
        {"line 2: missing.mp3", "line 3: play: The following argument was not expected: --colour",
-        "line 4: it is not JSON", "line 5: it needs the output of line 2",
+        "line 4: the JSON is broken", "line 5: it needs the output of line 2",
         "line 6: line 1 writes ./bun.vrm too", "line 7: a batch cannot hold",
         "line 8: argument 2 is neither", "3 done, 0 skipped, 7 failed\n"})
     EXPECT_THAT(exit.err, HasSubstr(cause));
@@ -81,7 +81,8 @@ TEST_F(Batch, ReadsAFileAsPeopleSaveIt) {
       "\"a.bvh\"]}\r\n"
       "[\"demo\", \"--end\", \"0.5\", \"-o\", \"a.bvh\"] // the same";
   write_file(folder / "jobs.jsonl", "\xef\xbb\xbf" + text);
-  EXPECT_THAT(batch().err, HasSubstr("1 done, 1 skipped, 0 failed"));
+  EXPECT_THAT(batch().err, testing::AllOf(HasSubstr("1 done, 1 skipped, 0 failed"),
+                                          HasSubstr("line 3: the key \"name\" is ignored")));
   EXPECT_THAT(read_file(folder / "a.bvh"), HasSubstr("Frames: 15\n"));
   std::string wide = "\xff\xfe";
   for (const char letter : text) wide += {letter, '\0'};
@@ -95,9 +96,10 @@ TEST_F(Batch, RefusesAFileThatIsNoBatch) {
   for (int i = 0; i <= limits::max_batch_jobs; ++i) many += "[1]\n";
   for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
            {"# none\n", "holds no jobs"},
-           {"{\n\"args\": [\"demo\"]\n}", "line 1: it is not JSON"},
-           {"[\"\xd0\xbb\xd0\"]", "not UTF-8"},
-           {std::string(50'000, '[') + std::string(50'000, ']'), "neither text"},
+           {"{\n\"args\": [\"demo\"]\n}", "line 1: the JSON is broken"},
+           {"\n[\"demo\",]", "line 2: the JSON is broken: there is a trailing comma"},
+           {"[\"demo\"]\n[\"\xd0\xbb\xd0\"]", "line 2: the text's encoding is not UTF-8"},
+           {std::string(50'000, '[') + std::string(50'000, ']'), "64 levels"},
            {std::string(200'000, 'x'), "over the limit of 100 KiB"},
            {many, "over the limit of 100000 jobs"}}) {
     write_file(folder / "jobs.jsonl", text);

@@ -233,8 +233,11 @@ TEST_F(FigureFolder, SaysWhatIsWrong) {
            {R"("layers": [{"image": "a.png", "size": [1]}])", "two numbers"},
            {R"("layers": [{"image": "a.png", "size": [99999, 1]}])", "over the limit"},
            {R"("source": "a.png", "swings": [{"parameter": "p"}])", "no such parameter"},
-           {R"("source": "a.png", "version": 2)", "newer Baolero"}})
+           {R"("source": "a.png", "version": 2)", "line 2: version is given twice"}})
     EXPECT_THAT(error_of(load(members)), HasSubstr(complaint)) << members;
+  EXPECT_THAT(error_of(load_avatar(scratch.path())), HasSubstr("figure.json: line 2: "));
+  EXPECT_THAT(error_of(decode_avatar(R"({"version": 2, "source": "a.png"})", "a.json")),
+              HasSubstr("newer Baolero"));
   const auto model = decode_avatar(R"({"Version": 3, "FileReferences": {}})", "a.model3.json");
   EXPECT_THAT(error_of(model), HasSubstr("needs a backend"));
   EXPECT_THAT(model.error().hint, HasSubstr("--cubism-core"));

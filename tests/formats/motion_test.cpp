@@ -218,7 +218,7 @@ TEST(MotionFiles, FaultsAreNamedWithTheirLine) {
            {with_all(json, "\"frames\": 60", "\"frames\": 61"), "61 frames need"},
            {with_all(json, "\"frames\": 60", "\"frames\": 4000000000"),
             "over the limit of 3600 seconds"},
-           {with_all(json, "leftHand", "leftPaw") + " x", "at line"},
+           {with_all(json, "leftHand", "leftPaw") + " x", "the JSON is broken"},
            {with_all(json, "\"hips\"", "\"hip\""), "rotations.hip is not known"},
            {with_all(json, "\"version\": 1", "\"version\": 2"), "newer Baolero"},
            {figure_glb().bytes(), "holds no animation"},

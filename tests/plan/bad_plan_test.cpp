@@ -64,7 +64,7 @@ TEST(BadPlan, ASlipIsNamedWithItsLineAndTheSchemaRefusesItToo) {
       {"park", repeated("a", 1025), 3, "1024 bytes", "Shorten"},
       {"&amp;", "&", 12, "broken", "&amp;"},
       {"&amp;", "&nbsp;", 12, "undefined entity", "&amp;"},
-      {"完", "\xcd\xea", 14, "broken", "UTF-8"},
+      {"完", "\xcd\xea", 14, "not UTF-8", "Save it as UTF-8"},
       {"\"park\"", "“park”", 3, "column 14", "straight quotes"},
       {"\"auto\"/>", "\"auto\">", 15, "<action> of line 13 is not closed", "/>"},
       {"</plan>\n", "", 16, "<plan> of line 2 is not closed", "</plan>"},

@@ -1,0 +1,63 @@
+#include "baolero/core/typed_text.hpp"
+
+#include <iconv.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cerrno>
+#include <cstdint>
+#include <format>
+
+#include "baolero/core/text.hpp"
+#include "baolero/core/whole_file.hpp"
+
+namespace baolero {
+namespace {
+
+/// How many bytes at the start of the text are UTF-8.
+std::size_t count_utf8_bytes(std::string& text) {
+  iconv_t converter = iconv_open("UTF-16LE", "UTF-8");
+  if (std::bit_cast<std::intptr_t>(converter) == -1) return text.size();
+  char* from = text.data();
+  std::size_t unread = text.size();
+  std::array<char, 4096> discarded{};
+  for (bool full = true; full;) {
+    char* to = discarded.data();
+    std::size_t room = discarded.size();
+    full = iconv(converter, &from, &unread, &to, &room) == SIZE_MAX && errno == E2BIG;
+  }
+  iconv_close(converter);
+  return text.size() - unread;
+}
+
+}  // namespace
+
+std::size_t line_at(std::string_view text, std::size_t offset) {
+  std::size_t line = 1;
+  for (std::size_t i = 0; i < std::min(offset, text.size()); ++i)
+    if (text[i] == '\n' || (text[i] == '\r' && !text.substr(i).starts_with("\r\n"))) ++line;
+  return line;
+}
+
+std::expected<std::string, TextFault> decode_typed_text(std::string_view bytes) {
+  std::string text = decode_text(bytes);
+  // UTF-16 with no mark passes for UTF-8, but for its zero bytes.
+  const std::size_t good_bytes = std::min(count_utf8_bytes(text), text.find('\0'));
+  if (good_bytes == text.size()) return text;
+  return std::unexpected(TextFault{
+      line_at(text, good_bytes), "the text's encoding is not UTF-8.",
+      "Save it as UTF-8. In an editor's Save As, choose that in place of ANSI, GBK, Shift-JIS or "
+      "any other encoding."});
+}
+
+Result<std::string> read_typed_text(const std::filesystem::path& path, std::size_t max_bytes) {
+  return read_whole_file(path, max_bytes).and_then([&](const std::string& bytes) {
+    return decode_typed_text(bytes).transform_error([&](const TextFault& fault) {
+      return Error{std::format("{}, line {}: {}", path.string(), fault.line, fault.cause),
+                   fault.hint};
+    });
+  });
+}
+
+}  // namespace baolero
