@@ -4,13 +4,13 @@ Env = {}
 
 local function copy(source)
   local own = {}
-  for name, value in pairs(source) do own[name] = value end
+  for name, value in pairs(source) do own[name] = on_heap(value) end
   return own
 end
 
-for name in string.gmatch([[assert error ipairs next pairs pcall rawequal rawget rawlen rawset select
-    tonumber tostring type getmetatable _VERSION]], "%S+") do
-  Env[name] = _G[name]
+for name in string.gmatch([[assert error next pcall xpcall rawequal rawget rawlen rawset select
+    tonumber type getmetatable _VERSION]], "%S+") do
+  Env[name] = on_heap(_G[name])
 end
 for _, name in ipairs({ "coroutine", "math", "string", "table", "utf8" }) do
   local library = copy(_G[name])
@@ -19,8 +19,9 @@ for _, name in ipairs({ "coroutine", "math", "string", "table", "utf8" }) do
   })
 end
 Env._G = Env
-Env.arg = table.move(Setup.arguments, 1, #Setup.arguments, 1, { [0] = Setup.path })
-math.randomseed(0)
+Env.arg = setmetatable(table.move(Setup.arguments, 1, #Setup.arguments, 1, {}), {
+  __index = function(_, key) return key == 0 and native("path", Setup.chunk) or nil end,
+})
 
 local absent = { io = true, os = true, debug = true, package = true, loadfile = true, dofile = true }
 setmetatable(Env, {
@@ -32,8 +33,7 @@ setmetatable(Env, {
   end,
 })
 
--- Lua counts no steps in a finaliser or in a message handler, so neither may run as one.
-
+-- Lua counts no steps in a finaliser.
 function Env.setmetatable(target, meta)
   if type(meta) == "table" and rawget(meta, "__gc") ~= nil then
     Check.fail("a script's tables cannot have __gc.", "Use __close.")
@@ -41,13 +41,8 @@ function Env.setmetatable(target, meta)
   return setmetatable(target, meta)
 end
 
-function Env.xpcall(action, handler, ...)
-  local results = table.pack(pcall(action, ...))
-  if results[1] then return table.unpack(results, 1, results.n) end
-  return false, handler(results[2])
-end
-
--- Nor does it count them in its library, where these could loop for long.
+-- Nor does it count them in its library, so these functions are charged before they start. That stops
+-- a runaway call at once and with its line. The watchdog stops any other at the limit on time.
 
 local function length(list)
   if type(list) ~= "table" then return 0 end
@@ -61,6 +56,7 @@ local costs = {
   move = function(_, from, to) return (tonumber(to) or 0) + 0.0 - (tonumber(from) or 0) end,
   insert = function(list, at, ...) return select("#", ...) > 0 and length(list) - (tonumber(at) or 0) or 0 end,
   remove = function(list, at) return at and length(list) - (tonumber(at) or 0) or 0 end,
+  concat = function(_, _, from, to) return (tonumber(to) or 0) + 0.0 - (tonumber(from) or 1) end,
   sort = function(list) return 20.0 * length(list) end,
   find = function(text, pattern, start, plain)
     if not plain then return Patterns.rehearse(text, pattern, start, false, true) end
@@ -82,8 +78,6 @@ Env.string.dump = nil
 debug.getmetatable("").__index = Env.string
 debug.getmetatable("").__metatable = false
 
-function Env.math.randomseed(seed) math.randomseed(seed or 0) end
-
 function Env.print(...)
   local words = table.pack(...)
   for index = 1, words.n do words[index] = tostring(words[index]) end
@@ -91,7 +85,7 @@ function Env.print(...)
 end
 
 function Env.read(file)
-  return native("read", Check.text(file, "the file")).text
+  return native("read", Check.text(file, "the file"))
 end
 
 function Env.load(text, name, _, globals)
@@ -99,26 +93,22 @@ function Env.load(text, name, _, globals)
 end
 
 --- A file of the user's as a function. Only text is taken, as compiled chunks are not checked.
-function Library.compile(path, text)
-  local valid, at = utf8.len(text)
-  if not valid then
-    local _, breaks = string.gsub(string.sub(text, 1, at), "\n", "")
-    error(string.format("%s, line %d: the text is not UTF-8.\nSave it as UTF-8.", path, breaks + 1), 0)
-  end
-  local chunk, complaint = load((string.gsub(text, "^#!", "--")), "@" .. path, "t", Env)
+function Library.compile(name, text)
+  local chunk, complaint = load((string.gsub(text, "^#!", "--")), "@" .. name, "t", Env)
   if chunk then return chunk end
   local line, cause = string.match(complaint, ":(%d+): (.*)$")
-  error(string.format("%s%s: %s.", path, line and ", line " .. line or "", cause or complaint), 0)
+  error(string.format("%s%s: %s.", native("path", name), line and ", line " .. line or "", cause or complaint), 0)
 end
 
 local loaded, loading = {}, {}
 
 function Env.require(name)
   if loaded[Check.text(name, "the module")] == nil then
-    local file = native("read", string.sub(name, -4) == ".lua" and name or string.gsub(name, "%.", "/") .. ".lua")
+    local file = string.sub(name, -4) == ".lua" and name or string.gsub(name, "%.", "/") .. ".lua"
+    local text = native("read", file)
     if loading[name] then Check.fail(name .. " requires itself, or has failed before.") end
     loading[name] = true
-    local value = Library.compile(file.path, file.text)(name)
+    local value = Library.compile(file, text)(name)
     loaded[name] = value == nil or value
   end
   return loaded[name]

@@ -26,19 +26,21 @@ Tasks.cue = Cue.new
 local function report(thread, cause)
   local own = type(cause) == "string" and cause or "error: " .. Check.show(cause)
   if string.find(own, "^[^\n]-, line %d+: ") then error(own, 0) end
-  if string.sub(own, 1, #Setup.path + 2) == Setup.path .. ": " then own = string.sub(own, #Setup.path + 3) end
+  local script = native("path", Setup.chunk)
+  if string.sub(own, 1, #script + 2) == script .. ": " then own = string.sub(own, #script + 3) end
   local short, line, rest = string.match(own, "^([^\n]-):(%d+): (.*)$")
   local where
   for level = 0, 200 do
     local call = debug.getinfo(thread, level, "Sl")
     if not call then break end
     if string.sub(call.source, 1, 1) == "@" then
-      where = string.sub(call.source, 2) .. ", line " .. (short == call.short_src and line or call.currentline)
+      where = native("path", string.sub(call.source, 2)) .. ", line "
+          .. (short == call.short_src and line or call.currentline)
       break
     end
   end
   own = rest or own
-  error((where or Setup.path) .. ": " .. (string.find(own, "[\n.!?]") and own or own .. "."), 0)
+  error((where or script) .. ": " .. (string.find(own, "[\n.!?]") and own or own .. "."), 0)
 end
 
 local function resume(task, ...)

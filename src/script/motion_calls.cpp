@@ -46,7 +46,7 @@ Result<Motion> read_motion(Theatre& theatre, const std::string& name, const std:
 
 Result<std::size_t> find_motion(Theatre& theatre, const std::string& name,
                                 const std::string& clip) {
-  const std::string key = name + '\n' + clip;
+  const std::string key = cache_key(name) + '\n' + clip;
   if (const auto found = theatre.motion_names.find(key); found != theatre.motion_names.end())
     return found->second;
   return read_motion(theatre, name, clip)
@@ -78,14 +78,19 @@ Result<Json> open_script_motion(Theatre& theatre, const Json& given) {
 Result<Json> capture_motion(Theatre& theatre, const Json& given) {
   const double end_s =
       given.at(2).is_null() ? std::numeric_limits<double>::infinity() : given[2].get<double>();
-  return about_motion(theatre, theatre.reach.file(given.at(0))
-                                   .and_then([&](const std::filesystem::path& video) {
-                                     return theatre.sources.capture(video, given.at(1), end_s,
-                                                                    given.at(3));
-                                   })
-                                   .and_then([&](Performance&& captured) {
-                                     return add_motion(theatre, {std::move(captured), false, true});
-                                   }));
+  const std::string key = std::format("{}\n{} {} {}", cache_key(given.at(0)),
+                                      given.at(1).get<double>(), end_s, given.at(3).get<int>());
+  if (const auto found = theatre.motion_names.find(key); found != theatre.motion_names.end())
+    return about_motion(theatre, found->second);
+  const auto id = theatre.reach.file(given[0])
+                      .and_then([&](const std::filesystem::path& video) {
+                        return theatre.sources.capture(video, given[1], end_s, given[3]);
+                      })
+                      .and_then([&](Performance&& captured) {
+                        return add_motion(theatre, {std::move(captured), false, true});
+                      });
+  if (id) theatre.motion_names[key] = *id;
+  return about_motion(theatre, id);
 }
 
 /// The animator gives the body back.
@@ -147,11 +152,18 @@ Result<Json> start_machine(Theatre& theatre, const Json& given) {
     return find_motion(theatre, file.contains('.') ? beside(file) : file, clip)
         .transform([&](std::size_t id) { return theatre.motions[id].performance; });
   };
-  const auto graph =
+  auto graph =
       decode_graph(source.is_string() ? source.get<std::string>()
                                       : source.dump(-1, ' ', false, Json::error_handler_t::replace),
                    name, *life.outfit.bare(), open, read);
-  if (!graph) return std::unexpected(graph.error());
+  if (!graph) {
+    // A table reaches the reader as one line of JSON, which is no line of the user's.
+    constexpr std::string_view first_line = "line 1: ";
+    std::string& message = graph.error().message;
+    if (!source.is_string() && message.contains(first_line))
+      message.erase(message.find(first_line), first_line.size());
+    return std::unexpected(graph.error());
+  }
   return life.actor.set_graph(*graph).transform([&] {
     life.on_graph = true;
     Json names;
@@ -186,13 +198,13 @@ Result<Json> tell_state(Theatre& theatre, const Json& given) {
 }
 
 Result<const Song*> song_of(Theatre& theatre, std::size_t sound) {
-  if (!theatre.songs.contains(sound)) {
-    auto song =
-        listen(*theatre.footage.sounds.at(sound).file, {theatre.options.models}, theatre.monitor);
+  const SoundFile& file = theatre.footage.sounds.at(sound).file;
+  if (!theatre.songs.contains(file)) {
+    auto song = listen(*file, {theatre.options.models}, theatre.monitor);
     if (!song) return std::unexpected(song.error());
-    theatre.songs[sound] = std::move(*song);
+    theatre.songs[file] = std::move(*song);
   }
-  return &theatre.songs[sound];
+  return &theatre.songs[file];
 }
 
 Result<Json> hear_song(Theatre& theatre, const Json& given) {
@@ -210,13 +222,18 @@ Result<Json> choreograph_group(Theatre& theatre, const Json& given) {
   if ((*song)->duration_s > limits::max_motion_s)
     return fail(std::format("the song is over the limit of {} seconds for one dance.",
                             limits::max_motion_s));
+  theatre.danced.insert(*song);
   const Json& dancers = given.at(1);
   const auto together = static_cast<Together>(given.at(3).get<int>());
   Json parts = Json::array();
+  std::map<bool, Choreography> plans;  // By whether the dancer has four-legged steps of its own.
   for (const Json& dancer : dancers) {
+    if (const auto going = theatre.monitor.proceed(); !going) return no_answer(going);
     const bool own_steps = thing_at(theatre, dancer).model->four_legged &&
                            (together == Together::varied || dancers.size() == 1);
-    const Choreography plan = choreograph(**song, theatre.moves, {given.at(2), own_steps});
+    if (!plans.contains(own_steps))
+      plans.emplace(own_steps, choreograph(**song, theatre.moves, {given.at(2), own_steps}));
+    const Choreography& plan = plans.at(own_steps);
     const DancerOptions options{.fps = motion_rate(theatre),
                                 .together = together,
                                 .index = static_cast<int>(parts.size()),

@@ -19,12 +19,12 @@ class Reach {
   /// The same, but a bare word is left as it is, as a name of ours, unless it is an argument or,
   /// with `or_folder`, a folder. Only a file comes back with a slash in it.
   Result<std::string> name_or_file(const std::string& name, bool or_folder = false);
+  /// Where a name leads, whether or not the script may read it.
+  std::filesystem::path locate(const std::filesystem::path& name) const;
 
   const std::set<std::filesystem::path>& read() const { return read_; }
 
  private:
-  std::filesystem::path locate(const std::filesystem::path& name) const;
-
   std::filesystem::path folder_;
   std::vector<std::filesystem::path> arguments_;
   std::vector<std::filesystem::path> roots_;

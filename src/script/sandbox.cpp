@@ -5,6 +5,9 @@
 #include <lua.hpp>
 
 #include "baolero/core/limits.hpp"
+#include "heap.hpp"
+#include "stable_sort.hpp"
+#include "watchdog.hpp"
 
 // Lua leaves a function by longjmp, so nothing with a destructor may be alive in one that calls it
 // in a way that can fail. What must outlive such a call is kept in the `Sandbox`.
@@ -14,6 +17,7 @@ namespace {
 constexpr int steps_between_checks = 200;
 constexpr int max_table_depth = 16;
 constexpr int max_table_values = 100'000;
+constexpr std::size_t max_call_text_bytes = 64 << 20;
 
 double thread_time_s() {
   timespec time{};
@@ -21,17 +25,20 @@ double thread_time_s() {
   return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
 }
 
+enum class StopReason : std::uint8_t { none, cancelled, steps, own_time, engine_time };
+
 struct Sandbox {
-  const Native* native;
-  const Monitor* monitor;
+  const SandboxHost* host;
   std::span<const Module> modules;
-  std::string script;
-  long max_steps;
-  std::size_t bytes = 0;
+  LuaHeap heap{limits::max_script_memory_bytes};
+  Watchdog watchdog;
   double steps = 0;
   /// The script's own time is what the engine's calls leave.
-  double deadline_s = thread_time_s() + limits::max_script_own_s;
-  std::optional<Error> stopped;
+  double deadline_s = thread_time_s() + host->max_computing_s;
+  /// The time of the engine's calls since the last that made progress.
+  double engine_s = 0;
+  StopReason stopped = StopReason::none;
+  std::string stopped_at = host->path_of(main_chunk);
   Json answer;
   std::string refusal;
 };
@@ -45,65 +52,76 @@ Sandbox& sandbox_of(lua_State* lua) {
 void* allocate(void* owner, void* block, std::size_t old_size, std::size_t size) {
   constexpr double bytes_for_a_step = 32;
   Sandbox& sandbox = *static_cast<Sandbox*>(owner);
-  if (!block) old_size = 0;
-  if (size == 0) {
-    std::free(block);
-    sandbox.bytes -= old_size;
-    return nullptr;
-  }
-  if (size > old_size && size - old_size > limits::max_script_memory_bytes - sandbox.bytes)
-    return nullptr;
-  void* moved = std::realloc(block, size);
-  if (!moved) return nullptr;
-  sandbox.bytes += size - old_size;
-  sandbox.steps += static_cast<double>(size) / bytes_for_a_step;
-  return moved;
+  const Watchdog::Shield shield(sandbox.watchdog);
+  void* resized = sandbox.heap.resize(block, old_size, size);
+  if (resized) sandbox.steps += static_cast<double>(size) / bytes_for_a_step;
+  return resized;
 }
 
-/// The innermost line of the user's, whose chunks alone are named with an @.
-std::string line_in(lua_State* lua, const std::string& script) {
-  lua_Debug frame{};
-  for (int level = 0; lua_getstack(lua, level, &frame); ++level)
-    if (lua_getinfo(lua, "Sl", &frame) && frame.source[0] == '@')
-      return std::format("{}, line {}", frame.source + 1, frame.currentline);
-  return script;
-}
-
-bool must_stop(lua_State* lua) {
-  Sandbox& sandbox = sandbox_of(lua);
-  if (sandbox.stopped) return true;
-  const auto stop = [&](const std::string& limit) {
-    sandbox.stopped = {line_in(lua, sandbox.script) + ": the script is over its limit of " + limit,
-                       "Look for a loop that never ends, or that lacks a wait()."};
-  };
-  if (const auto going = sandbox.monitor->proceed(); !going)
-    sandbox.stopped = going.error();
-  else if (sandbox.steps > sandbox.max_steps)
-    stop(std::format("{} steps.", sandbox.max_steps));
+/// It allocates nothing, as a signal's handler calls it too.
+bool must_stop(Sandbox& sandbox) {
+  const Watchdog::Shield shield(sandbox.watchdog);
+  const SandboxHost& host = *sandbox.host;
+  if (host.monitor.cancelled())
+    sandbox.stopped = StopReason::cancelled;
+  else if (sandbox.steps > host.max_steps)
+    sandbox.stopped = StopReason::steps;
   else if (thread_time_s() > sandbox.deadline_s)
-    stop(std::format("{} seconds of computing.", limits::max_script_own_s));
-  return sandbox.stopped.has_value();
+    sandbox.stopped = StopReason::own_time;
+  else if (sandbox.engine_s > host.max_computing_s)
+    sandbox.stopped = StopReason::engine_time;
+  return sandbox.stopped != StopReason::none;
 }
 
-/// Once stopped, every instruction fails, so that no pcall can carry on.
-void count_steps(lua_State* lua, lua_Debug* /*event*/) {
-  constexpr double steps_between_clocks = 1 << 12;
+/// Notes the innermost line of the user's, whose chunks alone are named with an @.
+void note_line(lua_State* lua, Sandbox& sandbox) {
+  const Watchdog::Shield shield(sandbox.watchdog);
+  constexpr int max_levels = 200;
+  lua_Debug frame{};
+  for (int level = 0; level < max_levels && lua_getstack(lua, level, &frame); ++level)
+    if (lua_getinfo(lua, "Sl", &frame) && frame.source[0] == '@') {
+      sandbox.stopped_at =
+          std::format("{}, line {}", sandbox.host->path_of(frame.source + 1), frame.currentline);
+      return;
+    }
+}
+
+/// A script is stopped with no Lua error, so that no pcall, handler or __close can carry on.
+void enforce_limits(lua_State* lua, Sandbox& sandbox) {
+  if (!must_stop(sandbox)) return;
+  note_line(lua, sandbox);
+  sandbox.watchdog.abandon();
+}
+
+void add_steps(lua_State* lua, double steps) {
   Sandbox& sandbox = sandbox_of(lua);
-  sandbox.steps += steps_between_checks;
-  const bool due = std::fmod(sandbox.steps, steps_between_clocks) < steps_between_checks ||
-                   sandbox.steps > sandbox.max_steps || sandbox.stopped;
-  if (!due || !must_stop(lua)) return;
-  lua_sethook(lua, count_steps, LUA_MASKCOUNT, 1);
-  lua_pushliteral(lua, "stopped");
-  lua_error(lua);
+  sandbox.steps += steps;
+  if (sandbox.watchdog.take_due_check() || sandbox.steps > sandbox.host->max_steps)
+    enforce_limits(lua, sandbox);
+}
+
+void count_steps(lua_State* lua, lua_Debug* /*event*/) { add_steps(lua, steps_between_checks); }
+
+/// How much of a call's arguments has been copied.
+struct Copied {
+  int values = 0;
+  std::size_t text_bytes = 0;
+};
+
+std::string copy_text(lua_State* lua, int index, Copied& copied) {
+  std::size_t size = 0;
+  const char* text = lua_tolstring(lua, index, &size);
+  if (copied.text_bytes += size; copied.text_bytes > max_call_text_bytes)
+    throw std::length_error(
+        std::format("a call is over the limit of {} MiB of text.", max_call_text_bytes >> 20));
+  return {text, size};
 }
 
 /// It calls nothing of Lua's that can fail. An empty table is null.
 // NOLINTNEXTLINE(misc-no-recursion): the depth is limited.
-Json to_json(lua_State* lua, int index, int depth, int& values) {
-  if (depth > max_table_depth || ++values > max_table_values || !lua_checkstack(lua, 3))
+Json to_json(lua_State* lua, int index, int depth, Copied& copied) {
+  if (depth > max_table_depth || ++copied.values > max_table_values || !lua_checkstack(lua, 3))
     throw std::length_error("a table is too large or too deep, or holds itself.");
-  std::size_t size = 0;
   switch (lua_type(lua, index)) {
     case LUA_TNIL:
       return {};
@@ -112,25 +130,27 @@ Json to_json(lua_State* lua, int index, int depth, int& values) {
     case LUA_TNUMBER:
       return lua_isinteger(lua, index) ? Json(lua_tointeger(lua, index))
                                        : Json(lua_tonumber(lua, index));
-    case LUA_TSTRING: {
-      const char* text = lua_tolstring(lua, index, &size);
-      return std::string(text, size);
-    }
+    case LUA_TSTRING:
+      return copy_text(lua, index, copied);
     case LUA_TTABLE:
       break;
     default:
       throw std::invalid_argument("a function is where a value should be.");
   }
   Json table;
-  size = lua_rawlen(lua, index);
+  const std::size_t size = lua_rawlen(lua, index);
   for (std::size_t i = 1; i <= size; ++i, lua_pop(lua, 1)) {
     lua_rawgeti(lua, index, static_cast<lua_Integer>(i));
-    table.push_back(to_json(lua, lua_gettop(lua), depth + 1, values));
+    table.push_back(to_json(lua, lua_gettop(lua), depth + 1, copied));
   }
-  if (size > 0) return table;
-  for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1))
-    if (lua_type(lua, -2) == LUA_TSTRING)
-      table[lua_tostring(lua, -2)] = to_json(lua, lua_gettop(lua), depth + 1, values);
+  for (lua_pushnil(lua); lua_next(lua, index); lua_pop(lua, 1)) {
+    if (lua_type(lua, -2) != LUA_TSTRING) continue;
+    const std::string key = copy_text(lua, -2, copied);
+    if (size > 0)
+      throw std::invalid_argument(std::format(
+          "a list has the key \"{}\".\nMove it into one of the list's items.", key.substr(0, 60)));
+    table[key] = to_json(lua, lua_gettop(lua), depth + 1, copied);
+  }
   return table;
 }
 
@@ -146,8 +166,9 @@ void push_json(lua_State* lua, const Json& value) {
   } else if (const auto* members = value.get_ptr<const Json::object_t*>()) {
     lua_newtable(lua);
     for (const auto& [key, item] : *members) {
+      lua_pushlstring(lua, key.data(), key.size());
       push_json(lua, item);
-      lua_setfield(lua, -2, key.c_str());
+      lua_rawset(lua, -3);
     }
   } else if (const auto* text = value.get_ptr<const Json::string_t*>()) {
     lua_pushlstring(lua, text->data(), text->size());
@@ -164,18 +185,22 @@ void push_json(lua_State* lua, const Json& value) {
 
 /// Leaves the answer or the refusal in the sandbox.
 bool ask_engine(lua_State* lua, Sandbox& sandbox) try {
-  int values = 0;
+  Copied copied;
   Json arguments = Json::array();
   const int count = lua_gettop(lua);
-  for (int i = 2; i <= count; ++i) arguments.push_back(to_json(lua, i, 0, values));
+  for (int i = 2; i <= count; ++i) arguments.push_back(to_json(lua, i, 0, copied));
   const double start_s = thread_time_s();
-  auto answer = (*sandbox.native)(lua_tostring(lua, 1), arguments, sandbox.steps);
-  sandbox.deadline_s += thread_time_s() - start_s;
+  CallCost cost;
+  auto answer = sandbox.host->native(lua_tostring(lua, 1), arguments, cost);
+  const double taken_s = thread_time_s() - start_s;
+  sandbox.steps += cost.steps;
+  sandbox.deadline_s += taken_s;
+  sandbox.engine_s = cost.made_progress ? 0 : sandbox.engine_s + taken_s;
   if (answer)
     sandbox.answer = std::move(*answer);
   else
     sandbox.refusal = answer.error().message + "\n" + answer.error().hint;
-  return !must_stop(lua) && answer;
+  return answer.has_value();
 } catch (const std::exception& error) {
   sandbox.refusal = error.what();
   return false;
@@ -183,7 +208,13 @@ bool ask_engine(lua_State* lua, Sandbox& sandbox) try {
 
 int call_native(lua_State* lua) {
   Sandbox& sandbox = sandbox_of(lua);
-  if (!ask_engine(lua, sandbox)) {
+  bool answered = false;
+  {
+    const Watchdog::Shield shield(sandbox.watchdog);
+    answered = ask_engine(lua, sandbox);
+  }
+  enforce_limits(lua, sandbox);
+  if (!answered) {
     lua_pushlstring(lua, sandbox.refusal.data(), sandbox.refusal.size());
     return lua_error(lua);
   }
@@ -193,11 +224,18 @@ int call_native(lua_State* lua) {
 
 /// For the work of Lua's own library, which the hook does not see.
 int charge_steps(lua_State* lua) {
-  Sandbox& sandbox = sandbox_of(lua);
-  sandbox.steps += std::fmax(lua_tonumber(lua, 1), 0);
-  if (sandbox.steps <= sandbox.max_steps || !must_stop(lua)) return 0;
-  lua_pushliteral(lua, "stopped");
-  return lua_error(lua);
+  add_steps(lua, std::fmax(lua_tonumber(lua, 1), 0));
+  return 0;
+}
+
+/// A C function with no upvalue is hashed by the address of its code, which differs in each
+/// process. This gives it one, which puts it on our heap. Any other value comes back as it is.
+int move_to_heap(lua_State* lua) {
+  const lua_CFunction function = lua_tocfunction(lua, 1);
+  const bool is_bare = function && !lua_getupvalue(lua, 1, 1);
+  lua_settop(lua, 1);
+  if (is_bare) lua_pushcclosure(lua, function, 1);
+  return 1;
 }
 
 int run_modules(lua_State* lua) {
@@ -214,6 +252,10 @@ int run_modules(lua_State* lua) {
   }
   lua_register(lua, "native", call_native);
   lua_register(lua, "charge", charge_steps);
+  lua_register(lua, "on_heap", move_to_heap);
+  lua_getglobal(lua, LUA_TABLIBNAME);
+  lua_pushcfunction(lua, sort_list_stably);
+  lua_setfield(lua, -2, "sort");
   for (const auto& [name, source] : sandbox_of(lua).modules) {
     if (luaL_loadbufferx(lua, source.data(), source.size(), name, "t") != LUA_OK)
       return lua_error(lua);
@@ -222,22 +264,38 @@ int run_modules(lua_State* lua) {
   return 0;
 }
 
+Result<> explain_stop(const Sandbox& sandbox) {
+  const SandboxHost& host = *sandbox.host;
+  if (sandbox.stopped == StopReason::cancelled)
+    return Monitor{.cancelled = [] { return true; }}.proceed();
+  std::string limit = std::format("{} steps", host.max_steps);
+  if (sandbox.stopped != StopReason::steps)
+    limit = std::format("{} seconds of computing{}", host.max_computing_s,
+                        sandbox.stopped == StopReason::engine_time ? " for one frame" : "");
+  return fail(std::format("{}: the script is over its limit of {}.", sandbox.stopped_at, limit),
+              "Look for a loop that never ends, or that lacks a wait().");
+}
+
 }  // namespace
 
-Result<> run_sandboxed(std::span<const Module> modules, const Native& native,
-                       const std::string& script, long max_steps, const Monitor& monitor) {
-  Sandbox sandbox{&native, &monitor, modules, script, max_steps};
-  const std::unique_ptr<lua_State, void (*)(lua_State*)> lua(lua_newstate(allocate, &sandbox),
-                                                             lua_close);
+Result<> run_sandboxed(std::span<const Module> modules, const SandboxHost& host) {
+  const std::string script = host.path_of(main_chunk);
+  Sandbox sandbox{&host, modules};
+  // It is never closed, as it may be left in the middle of anything. The heap frees it.
+  lua_State* const lua = lua_newstate(allocate, &sandbox);
   if (!lua) return fail("there is no memory for " + script + ".");
-  lua_sethook(lua.get(), count_steps, LUA_MASKCOUNT, steps_between_checks);
-  lua_pushcfunction(lua.get(), run_modules);
-  const int status = lua_pcall(lua.get(), 0, 0, 0);
-  if (sandbox.stopped) return std::unexpected(*sandbox.stopped);
+  if (!sandbox.heap.has_fixed_seed())
+    return fail("this build of Lua cannot play " + script + " repeatably.",
+                "Link Baolero with an unmodified Lua 5.4.");
+  lua_sethook(lua, count_steps, LUA_MASKCOUNT, steps_between_checks);
+  lua_pushcfunction(lua, run_modules);
+  int status = LUA_OK;
+  sandbox.watchdog.run([&] { status = lua_pcall(lua, 0, 0, 0); },
+                       [&] { return must_stop(sandbox); });
+  if (sandbox.stopped != StopReason::none) return explain_stop(sandbox);
   if (status == LUA_OK) return {};
 
-  const std::string text =
-      lua_type(lua.get(), -1) == LUA_TSTRING ? lua_tostring(lua.get(), -1) : "";
+  const std::string text = lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "";
   constexpr std::string_view no_memory = "not enough memory";
   if (const std::size_t at = text.find(no_memory); at != std::string::npos)
     return fail(std::format("{}the script is over its limit of {} MiB of memory.",

@@ -1,6 +1,5 @@
 #include "baolero/core/limits.hpp"
-#include "baolero/core/text.hpp"
-#include "baolero/core/whole_file.hpp"
+#include "baolero/core/typed_text.hpp"
 #include "baolero/dance/choreography.hpp"
 #include "baolero/dance/live_dancer.hpp"
 #include "theatre.hpp"
@@ -22,6 +21,10 @@ constexpr auto script_modules = std::to_array<scripting::Module>({
 #include "library.lua.inc"
     },
     {
+        "=repeatable",
+#include "repeatable.lua.inc"
+    },
+    {
         "=objects",
 #include "objects.lua.inc"
     },
@@ -41,7 +44,7 @@ constexpr auto script_modules = std::to_array<scripting::Module>({
         "=stage",
 #include "stage.lua.inc"
     },
-    {"=start", "Tasks.run(Library.compile(Setup.path, Setup.text))"},
+    {"=start", "Tasks.run(Library.compile(Setup.chunk, Setup.text))"},
 });
 
 }  // namespace
@@ -49,8 +52,8 @@ constexpr auto script_modules = std::to_array<scripting::Module>({
 Result<Footage> play_script(const std::filesystem::path& script, const ScriptOptions& options,
                             const ScriptSources& sources, const Monitor& monitor) {
   using namespace scripting;
-  const auto bytes = read_whole_file(script, limits::max_script_bytes);
-  if (!bytes) return std::unexpected(bytes.error());
+  const auto text = read_typed_text(script, limits::max_script_bytes);
+  if (!text) return std::unexpected(text.error());
   Theatre theatre{.options = options,
                   .sources = sources,
                   .monitor = monitor,
@@ -66,20 +69,26 @@ Result<Footage> play_script(const std::filesystem::path& script, const ScriptOpt
   Calls calls;
   for (const auto list : {actor_calls, motion_calls, property_calls, stage_calls})
     calls.merge(list());
-  const Native native = [&](std::string_view name, const Json& given,
-                            double& steps) -> Result<Json> {
+  const auto path_of = [&](std::string_view chunk) {
+    return (chunk == main_chunk ? script : theatre.reach.locate(chunk).lexically_normal()).string();
+  };
+  const auto native = [&](std::string_view name, const Json& given,
+                          CallCost& cost) -> Result<Json> {
     if (name == "setup")
-      return Json{{"path", script.string()},
-                  {"text", decode_text(*bytes)},
+      return Json{{"chunk", main_chunk},
+                  {"text", *text},
                   {"arguments", options.arguments},
                   {"fps", options.fps},
                   {"max_tasks", limits::max_script_tasks}};
+    if (name == "path") return Json(path_of(given.at(0).get<std::string>()));
     const Call& call = calls.at(name);
-    steps += call.steps;
-    return call.answer(theatre, given);
+    const std::size_t progress = theatre.progress();
+    auto answer = call.answer(theatre, given);
+    cost = {call.steps, theatre.progress() > progress};
+    return answer;
   };
-  if (auto played =
-          run_sandboxed(script_modules, native, script.string(), options.max_steps, monitor);
+  if (auto played = run_sandboxed(
+          script_modules, {native, path_of, options.max_steps, options.max_computing_s, monitor});
       !played)
     return std::unexpected(played.error());
 

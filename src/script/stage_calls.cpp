@@ -1,6 +1,6 @@
 #include "baolero/core/limits.hpp"
 #include "baolero/core/text.hpp"
-#include "baolero/core/whole_file.hpp"
+#include "baolero/core/typed_text.hpp"
 #include "baolero/media/background.hpp"
 #include "theatre.hpp"
 
@@ -20,8 +20,8 @@ Result<Json> take_step(Theatre& theatre, const Json& /*given*/) {
 
 Result<Json> read_text(Theatre& theatre, const Json& given) {
   return theatre.reach.file(given.at(0)).and_then([](const std::filesystem::path& path) {
-    return read_whole_file(path, limits::max_script_bytes).transform([&](const std::string& bytes) {
-      return Json{{"path", path.lexically_normal().string()}, {"text", decode_text(bytes)}};
+    return read_typed_text(path, limits::max_script_bytes).transform([](std::string&& text) {
+      return Json(std::move(text));
     });
   });
 }
@@ -97,8 +97,7 @@ Result<Json> start_sound(Theatre& theatre, const Json& given) {
   if (sounds.size() >= limits::max_script_sounds)
     return fail(std::format("the scene is at its limit of {} sounds.", limits::max_script_sounds));
   const Json& how = given.at(1);
-  return theatre.reach.name_or_file(given[0])
-      .and_then(theatre.sources.sound)
+  return open_once(theatre, theatre.sounds, given[0], theatre.sources.sound)
       .transform([&](SoundFile file) {
         sounds.push_back({.file = std::move(file),
                           .start_s = theatre.time_s(),

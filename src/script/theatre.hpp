@@ -36,10 +36,12 @@ struct Theatre {
   std::map<std::string, std::shared_ptr<const Avatar>> avatars;
   std::map<std::string, PropModel> props;
   std::map<std::string, std::vector<SharedItem>> items;
+  std::map<std::string, SoundFile> sounds;
   std::map<std::string, std::size_t> motion_names;
   std::vector<Move> moves, reactions;
   std::vector<Motion> motions;
-  std::map<std::size_t, Song> songs;  ///< Of those of the footage's sounds that have been heard.
+  std::map<SoundFile, Song> songs;  ///< Of the sounds that have been listened to.
+  std::set<const Song*> danced;
 
   std::map<int, Thing> things;
   int last_id = 0;
@@ -62,6 +64,11 @@ struct Theatre {
   double kept_bytes = 0;
 
   double time_s() const { return static_cast<double>(frame) / options.fps; }
+  /// Rises with each frame that is played, each file's first opening and each song's first dance.
+  std::size_t progress() const {
+    return frame + avatars.size() + props.size() + items.size() + sounds.size() +
+           motion_names.size() + songs.size() + danced.size();
+  }
   /// Plays and keeps one frame.
   Result<> step();
   /// Counts memory that is held until the script ends.
@@ -93,13 +100,20 @@ inline Result<Json> no_answer(const Result<>& result = {}) {
   return result.transform([] { return Json(); });
 }
 
+/// The same for each spelling of a path, and never the same for a file and for a name of ours.
+inline std::string cache_key(const std::string& name) {
+  if (name.find_first_of("./") == std::string::npos) return name;
+  return "./" + std::filesystem::path(name).lexically_normal().string();
+}
+
 /// Opens a name of ours or a file once, however often it is asked for.
 template <class T, class Open>
 Result<T> open_once(Theatre& theatre, std::map<std::string, T>& opened, const std::string& name,
                     const Open& open, bool or_folder = false) {
-  if (const auto found = opened.find(name); found != opened.end()) return found->second;
+  const std::string key = cache_key(name);
+  if (const auto found = opened.find(key); found != opened.end()) return found->second;
   return theatre.reach.name_or_file(name, or_folder).and_then(open).transform([&](T value) {
-    return opened[name] = std::move(value);
+    return opened[key] = std::move(value);
   });
 }
 

@@ -31,6 +31,10 @@ TEST_F(Sandbox, AnErrorGivesTheFileTheLineAndTheNearestName) {
            {"coroutine.wrap(function() wait(1) end)()", "spawn()"},
            {"a:attach(a, 'head')", "cannot carry itself"},
            {"local t = {} t.layers = t a:machine(t)", "holds itself"},
+           {"a:machine{layers = {{}, nmae = 'a'}}", "a list has the key \"nmae\""},
+           {"a:machine{layer = {}, clip = 1}", "the machine: clip is not known"},
+           {"a:equip(('a'):rep(1 << 20):rep(65))", "64 MiB of text"},
+           {"for _ in pairs(nil) do end", "table expected"},
            {"a:release() a:play('wave')", "has been released"},
            {"local r = a:aim(camera) a:release() r.weight = 1", "has been released"},
            {"local e = a.expressions a:release() e.happy = 1", "has been released"}})
@@ -80,6 +84,9 @@ TEST_F(Sandbox, WhatWouldNeverEndIsStoppedAtALimit) {
         "xpcall(function() while true do end end, function() while true do end end)",
         "while true do coroutine.resume(coroutine.create(function() while true do end end)) end",
         "(''):rep(1 << 60)", "table.move({}, 1, 1 << 60, 2)",
+        "table.concat(setmetatable({}, {__index = table.concat}), '', 1, math.maxinteger)",
+        "coroutine.wrap(function() local a <close> = setmetatable({}, {__close = function() "
+        "while true do end end}) while true do end end)()",
         "('a'):rep(200):find('a-a-a-a-a-a-a-a-b')", "('a'):rep(200):gsub('(a*)%1a*a*a*a*b', '')"})
     EXPECT_THAT(complaint(source),
                 HasSubstr("line 1: the script is over its limit of 2000000 steps"))
@@ -90,6 +97,74 @@ TEST_F(Sandbox, WhatWouldNeverEndIsStoppedAtALimit) {
   EXPECT_THAT(complaint("while true do prop('key') end"), HasSubstr("limit of 64 actors"));
   EXPECT_THAT(complaint("while true do spawn(wait, 1) end"), HasSubstr("limit of 1000 tasks"));
   EXPECT_THAT(complaint("function f() return 1 + f() end f()"), HasSubstr("stack overflow"));
+}
+
+/// Each spends hours inside Lua's C, in a few steps.
+constexpr auto endless_in_lua_itself = std::to_array<const char*>({
+    "table.concat(setmetatable({}, {__index = rawlen, __len = function() return 1 << 60 "
+    "end}))",
+    "local s = ('a'):rep(1000):rep(20000) while true do utf8.len(s) end",
+    "local s = ('a'):rep(1000):rep(20000) while s <= s do end",
+    "local s, t = ('a'):rep(1000):rep(20000), {} for i = 1, 1e5 do t[i] = s end table.sort(t)",
+    "load('return a' .. (' or a'):rep(1e6))",
+    "string.find(1111111111111111111, ('1*'):rep(60) .. 'x')",
+    // The collector needs a pass over a weak table for each link of such a chain.
+    "local t, keys = setmetatable({}, {__mode = 'k'}), {} for i = 1, 2e5 do keys[i] = {} end "
+    "for i = 2, #keys do local j = math.random(i) keys[i], keys[j] = keys[j], keys[i] end "
+    "for i = 2, #keys do t[keys[i - 1]] = keys[i] end first, keys = keys[1], nil "
+    "while true do local garbage = ('a'):rep(1000):rep(1000) end",
+});
+
+TEST_F(Sandbox, TheLimitOnTimeHoldsInsideLuaItself) {
+  options.max_computing_s = 0.3;
+  options.max_steps = std::numeric_limits<long>::max();
+  for (const char* source : endless_in_lua_itself)
+    EXPECT_THAT(complaint(source), HasSubstr("over its limit of 0.3 seconds")) << source;
+  EXPECT_THAT(
+      complaint("while true do stage:set('room') end"),
+      HasSubstr("line 1: the script is over its limit of 0.3 seconds of computing for one"));
+}
+
+TEST_F(Sandbox, CancellingHoldsInsideLuaItself) {
+  for (const char* source : endless_in_lua_itself) {
+    // The first check after the print is made before the script goes on, so it is let pass.
+    printed.clear();
+    int checks = 0;
+    write_file(folder / "scene/s.lua", std::string("print() ") + source);
+    const Monitor monitor{.cancelled = [&] { return !printed.empty() && ++checks > 2; }};
+    EXPECT_EQ(error_of(play_script(folder / "scene/s.lua", options, sources, monitor)),
+              "interrupted.")
+        << source;
+  }
+}
+
+TEST_F(Sandbox, ASortKeepsEqualItemsInOrder) {
+  expect_passes(R"(
+    for _, count in ipairs{0, 1, 2, 7, 1000} do
+      local list = {}
+      for i = 1, count do list[i] = {rank = math.random(5), first = i} end
+      table.sort(list, function(a, b) return a.rank < b.rank end)
+      assert(#list == count)
+      for i = 2, count do
+        local a, b = list[i - 1], list[i]
+        assert(a.rank < b.rank or a.rank == b.rank and a.first < b.first)
+      end
+    end
+    local mixed = {3, 1, "a", 2}
+    assert(not pcall(table.sort, mixed) and table.concat(mixed) == "31a2")
+    mixed[3] = 0
+    table.sort(mixed)
+    assert(table.concat(mixed) == "0123"))");
+}
+
+TEST_F(Sandbox, AnObjectIsShownByANumberInPlaceOfItsAddress) {
+  expect_passes(R"lua(
+    local t = {}
+    assert(tostring(t) == "table: 0x00000001" and tostring(print) == "function: 0x00000002")
+    assert(("%d%% %-11p|%s %p"):format(5, t, t, 1) == "5% 0x00000001 |table: 0x00000001 (null)")
+    assert(tostring(setmetatable({}, {__name = "Own"})) == "Own: 0x00000003")
+    assert(tostring(camera) == "the camera" and tostring(nil) == "nil" and pairs(t) == next)
+  )lua");
 }
 
 TEST_F(Sandbox, OrdinaryPatternsWorkOnLongText) {

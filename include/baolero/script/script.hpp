@@ -38,6 +38,8 @@ struct ScriptOptions {
   std::string voice;  ///< As `VoiceOptions` names it, or empty for none.
   std::filesystem::path models;
   long max_steps = limits::max_script_steps;
+  /// Processor time for all of the script's own work, and again for its calls within one frame.
+  double max_computing_s = limits::max_script_own_s;
 };
 
 /// All that one picture shows.
