@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/gtc/matrix_inverse.hpp>
+#include <tuple>
 #include <utility>
 
 #include "baolero/core/four.hpp"
@@ -119,6 +120,36 @@ void SpringBones::restart(Vec3 wind_m_s) {
   }
   for (steps_ = -settling_steps; steps_ < 0;) step(wind_m_s);
   time_s_ = 0;
+}
+
+void SpringBones::carry_on_from(const SpringBones& earlier, Vec3 wind_m_s) {
+  if (!earlier.last_hips_) return;
+  const auto& old_joints = earlier.skeleton_->joints;
+  std::vector<int> old_indices(last_pose_.size(), no_joint);
+  for (std::size_t i = 0; i < old_indices.size(); ++i) {
+    // Names may repeat, so a joint that has kept its place is preferred.
+    const std::string& name = skeleton_->joints[i].name;
+    const auto found = i < old_joints.size() && old_joints[i].name == name
+                           ? old_joints.begin() + i
+                           : std::ranges::find(old_joints, name, &Joint::name);
+    if (found == old_joints.end() || found->rest != skeleton_->joints[i].rest) continue;
+    old_indices[i] = static_cast<int>(found - old_joints.begin());
+    last_pose_[i] = earlier.last_pose_[old_indices[i]];
+  }
+  step_pose_ = last_pose_;
+  last_place_ = earlier.last_place_;
+  step_place_ = last_place_.matrix();
+  restart(wind_m_s);
+  for (Link& link : links_) {
+    const auto old = std::ranges::find(earlier.links_, old_indices[link.settings->joint],
+                                       [](const Link& one) { return one.settings->joint; });
+    if (old == earlier.links_.end()) continue;
+    std::tie(link.now, link.before, link.rotation, link.rotation_before, link.goal) =
+        std::tie(old->now, old->before, old->rotation, old->rotation_before, old->goal);
+  }
+  last_hips_ = earlier.last_hips_;
+  time_s_ = earlier.time_s_;
+  steps_ = earlier.steps_;
 }
 
 void SpringBones::place_colliders() {

@@ -26,8 +26,11 @@ Result<> Actor::wear(std::shared_ptr<const Avatar> dressed) {
   for (std::size_t i = spring_rig_->chains.size() - avatar_->springs.chains.size(); i-- > 0;)
     if (spring_rig_->chains[i].joints.back().joint < shared)
       rig.chains.insert(rig.chains.begin(), spring_rig_->chains[i]);
-  spring_rig_ = std::make_shared<const SpringRig>(std::move(rig));
-  springs_ = SpringBones(avatar.skeleton, *spring_rig_);
+  auto new_rig = std::make_shared<const SpringRig>(std::move(rig));
+  SpringBones springs(avatar.skeleton, *new_rig);
+  springs.carry_on_from(springs_, controls_.wind_m_s);
+  springs_ = std::move(springs);
+  spring_rig_ = std::move(new_rig);
 
   controls_.expressions.resize(avatar_->expressions.size());
   for (std::size_t i = 0; i < avatar.expressions.size(); ++i) {

@@ -295,6 +295,30 @@ TEST(Outfit, TenThousandChangesLeaveTheSameStateAndMemoryAsNone) {
   EXPECT_TRUE(actor.update(0) == Actor(wearer).update(0));
 }
 
+TEST(Outfit, HairSwingsOnThroughAChangeOfClothes) {
+  const auto girl = must(make_character("girl"));
+  Outfit outfit(girl);
+  must(outfit.equip(std::make_shared<const Item>(
+      Item{.name = "scarf", .slot = "neck", .solid = tailored_content({Garment::Cut::scarf})})));
+  Actor plain(girl);
+  Actor changing(girl);
+  float widest_degrees = 0;
+  for (int frame = 0; frame < 30; ++frame) {
+    if (frame % 10 == 5) must(changing.wear(frame == 15 ? girl : outfit.dressed()));
+    plain.controls().place.translation.x = 0.2f * std::sin(0.4f * frame);
+    changing.controls().place = plain.controls().place;
+    const Pose& wanted = plain.update(1 / 30.).pose;
+    const Pose& found = changing.update(1 / 30.).pose;
+    for (std::size_t i = 0; i < wanted.size(); ++i) {
+      ASSERT_LT(degrees_between(found[i].rotation, wanted[i].rotation), 0.1f) << frame;
+      widest_degrees =
+          std::max(widest_degrees,
+                   degrees_between(wanted[i].rotation, girl->skeleton.joints[i].rest.rotation));
+    }
+  }
+  EXPECT_GT(widest_degrees, 20);
+}
+
 TEST(Tailor, EachGarmentLiesOutsideItsWearerAndSwingsIfItIsLoose) {
   const auto boy = must(make_character("boy"));
   const Vec3 chest = boy->proportions.rest[Bone::chest];

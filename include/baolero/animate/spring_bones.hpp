@@ -57,6 +57,10 @@ class SpringBones {
   void update(std::span<Transform> pose, double step_s, Vec3 wind_m_s = Vec3(0),
               const Transform& place = {});
 
+  /// Takes over the motion of another rig on the same body, as after a change of clothes. Springs
+  /// are matched by their joints' names, and those that are new start at rest.
+  void carry_on_from(const SpringBones& earlier, Vec3 wind_m_s = Vec3(0));
+
  private:
   struct Link {
     const SpringChain* chain;

@@ -69,7 +69,7 @@ class Actor {
   Puppet* puppet();
 
   /// Changes into `Outfit::dressed` of the same bare avatar, and goes on from where it is. Springs
-  /// start again at rest. Pointers into the puppet, and the numbers of added joints, are stale.
+  /// keep swinging. Pointers into the puppet, and the numbers of added joints, are stale.
   Result<> wear(std::shared_ptr<const Avatar> dressed);
 
   /// Starts a graph whose clips were made for this avatar, dressed or bare.
