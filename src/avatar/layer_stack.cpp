@@ -11,13 +11,17 @@ constexpr int max_clips_followed = 4;
 /// A bent layer is drawn as a grid of flat pieces.
 constexpr glm::ivec2 bent_pieces{3, 24};
 
-Mode mode_of(Blending blending) {
-  if (blending == Blending::additive) return Mode::add;
-  return blending == Blending::multiply ? Mode::multiply : Mode::over;
-}
-
 Look faded(float opacity, Mode mode = Mode::over, bool atop = false) {
   return {mode, atop, {1, 1, 1, opacity}};
+}
+
+Look blended(float opacity, Blending blending, bool atop = false) {
+  Look look = faded(opacity, Mode::formula, atop);
+  look.formula = blending;
+  if (blending == Blending::alpha || blending == Blending::opaque) look.mode = Mode::over;
+  if (blending == Blending::additive) look.mode = Mode::add;
+  if (blending == Blending::multiply) look.mode = Mode::multiply;
+  return look;
 }
 
 }  // namespace
@@ -121,7 +125,7 @@ void LayerStack::write_runs(std::span<const int> pictures, int group) {
       return !pictures.empty() && run.pictures.size() == placed_[run.layer].pictures &&
              layers[first_run(pictures, group).layer].clip == run.layer;
     };
-    Look look = faded(opacity_beside(run.layer, group), mode_of(layer.blending));
+    Look look = blended(opacity_beside(run.layer, group), layer.blending);
     if (layer.clip == no_layer && !clipped_is_next()) {
       if (!layer.image && layer.blending == Blending::alpha) look.mode = Mode::through;
       write_run(run, look);
@@ -133,8 +137,8 @@ void LayerStack::write_runs(std::span<const int> pictures, int group) {
     while (clipped_is_next()) {
       const Run next = first_run(pictures, group);
       pictures = pictures.subspan(next.pictures.size());
-      write_run(next, faded(opacity_beside(next.layer, run.layer),
-                            mode_of(layers[next.layer].blending), true));
+      write_run(next,
+                blended(opacity_beside(next.layer, run.layer), layers[next.layer].blending, true));
     }
     write_masks(run.layer);
     list_->close(together);
@@ -173,8 +177,9 @@ void LayerStack::write_picture(int layer, Look look) {
                                     (at({1, 0.5f}) - at({0, 0.5f})) / (1.f * size.width),
                                     (at({0.5f, 1}) - at({0.5f, 0})) / (1.f * size.height));
   if (level.ink_low == level.ink_high) return;
-  // What it darkens is tinted already.
-  const Vec3 tint = drawn.blending == Blending::multiply ? Vec3(1) : tint_;
+  // A layer that only alters what is under it takes no tint, as that is tinted already.
+  const bool alters = drawn.blending == Blending::multiply || drawn.blending > Blending::opaque;
+  const Vec3 tint = alters ? Vec3(1) : tint_;
   look.colour *= Vec4(placed_[layer].colour * tint, 1);
 
   // The edge fades out over the pixel beyond it.

@@ -92,7 +92,10 @@ BAOLERO_EIGHT_WIDE void fill_triangle(const Step& step, std::uint32_t number,
       if (screened)
         top = {top.r + (top.a - top.r) * look.screen.r, top.g + (top.a - top.g) * look.screen.g,
                top.b + (top.a - top.b) * look.screen.b, top.a};
-      blend_block(row[x / 8], top, look.mode, look.atop);
+      if (look.mode == Mode::formula)
+        blend_by_formula(row[x / 8], auto(top), step.look);
+      else
+        blend_block(row[x / 8], top, look.mode, look.atop);
     }
   }
 }
@@ -109,6 +112,8 @@ BAOLERO_EIGHT_WIDE void merge_group(const Look& look, const Area& area, Band gro
         under = under * top.a;
       else if (look.mode == Mode::outside)
         under = under * (1 - top.a);
+      else if (look.mode == Mode::formula)
+        blend_by_formula(under, auto(top), look);
       else
         blend_block(under, top, look.mode, look.atop);
     }

@@ -17,6 +17,7 @@ enum class Mode : std::uint8_t {
   add,      ///< Clipped to white before the opacity counts, as in painting programs.
   lighter,  ///< Clipped to white afterwards, as on a GPU.
   multiply,
+  formula,  ///< By the look's `formula`, one pixel at a time.
   inside,   ///< Keeps what is under it only where it is.
   outside,  ///< And only where it is not.
   through,  ///< A group that starts from what is under it, and fades back to that.
@@ -56,6 +57,7 @@ struct Look {
   bool atop = false;  ///< It leaves the alpha of what is under it as it is.
   Vec4 colour{1};     ///< Of a group, only the opacity counts.
   Vec3 screen{0};
+  Blending formula = Blending::alpha;
 };
 
 /// Triangles with a level, or with none a group of the steps up to `end`.
@@ -99,6 +101,9 @@ class PaintList {
 struct alignas(32) Block {
   wide::Eight r, g, b, a;
 };
+
+/// Blends by any of the modes that have no fast path.
+void blend_by_formula(Block& under, const Block& top, const Look& look);
 
 /// Working memory.
 struct Bands {

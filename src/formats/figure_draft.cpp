@@ -76,8 +76,8 @@ CutoutLayer picture_layer(std::string name, const Image& image, glm::ivec2 corne
 
 void isolate_group(Cutout& cutout, int group) {
   const auto blends = [](const CutoutLayer& layer) {
-    return layer.clip == no_layer &&
-           (layer.blending == Blending::additive || layer.blending == Blending::multiply);
+    return layer.clip == no_layer && layer.blending != Blending::alpha &&
+           layer.blending != Blending::opaque;
   };
   if (cutout.layers[group].blending == Blending::alpha &&
       std::ranges::any_of(std::span(cutout.layers).subspan(group + 1), blends))

@@ -27,7 +27,12 @@ Enum choice_of(const Field& name, const std::vector<std::string>& known, Enum fa
 Vec2 read_pair(const Field& pair, Vec2 fallback);
 
 inline const std::vector<std::string>& blending_names() {
-  static const std::vector<std::string> names{"alpha", "additive", "multiply", "opaque"};
+  static const std::vector<std::string> names{
+      "alpha",      "additive",      "multiply",      "opaque",      "screen",       "overlay",
+      "darken",     "lighten",       "colour_dodge",  "colour_burn", "hard_light",   "soft_light",
+      "difference", "exclusion",     "linear_burn",   "vivid_light", "linear_light", "pin_light",
+      "hard_mix",   "subtract",      "divide",        "hue",         "saturation",   "colour",
+      "luminosity", "darker_colour", "lighter_colour"};
   return names;
 }
 

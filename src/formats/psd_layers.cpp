@@ -35,6 +35,23 @@ bool has_key(const Record& record, std::string_view keys) {
 
 bool is_fill(const Record& record) { return has_key(record, "SoCo GdFl PtFl vscg"); }
 
+/// Every blend mode but Dissolve.
+std::optional<Blending> find_psd_blending(std::string_view key) {
+  using enum Blending;
+  static const std::map<std::string_view, Blending> modes{
+      {"norm", alpha},        {"pass", alpha},         {"mul ", multiply},
+      {"div ", colour_dodge}, {"hue ", hue},           {"sat ", saturation},
+      {"lum ", luminosity},   {"lddg", additive},      {"scrn", screen},
+      {"over", overlay},      {"dark", darken},        {"lite", lighten},
+      {"idiv", colour_burn},  {"hLit", hard_light},    {"sLit", soft_light},
+      {"diff", difference},   {"smud", exclusion},     {"lbrn", linear_burn},
+      {"vLit", vivid_light},  {"lLit", linear_light},  {"pLit", pin_light},
+      {"hMix", hard_mix},     {"fsub", subtract},      {"fdiv", divide},
+      {"colr", colour},       {"dkCl", darker_colour}, {"lgCl", lighter_colour}};
+  const auto found = modes.find(key);
+  return found == modes.end() ? std::nullopt : std::optional(found->second);
+}
+
 class LayerMaker {
  public:
   LayerMaker(const File& file, FigureDraft& draft) : file_(file), draft_(draft) {}
@@ -85,11 +102,9 @@ class LayerMaker {
 
   int add(CutoutLayer layer, const Record& record) {
     warn_of_features(record);
-    if (record.blend_mode == "mul ")
-      layer.blending = Blending::multiply;
-    else if (record.blend_mode == "lddg")
-      layer.blending = Blending::additive;
-    else if (record.blend_mode != "norm" && record.blend_mode != "pass")
+    if (const auto blending = find_psd_blending(record.blend_mode))
+      layer.blending = *blending;
+    else
       warn(record, std::format("has the blend mode \"{}\", which is drawn as normal",
                                trimmed(record.blend_mode)));
     Group& group = groups_.back();

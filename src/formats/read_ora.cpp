@@ -94,6 +94,33 @@ std::vector<StackNode> parse_stack(const std::string& xml) {
   return std::move(tree.nodes);
 }
 
+/// By its `composite-op`.
+std::optional<Blending> find_ora_blending(std::string_view key) {
+  using enum Blending;
+  static const std::map<std::string_view, Blending> modes{{"svg:src-over", alpha},
+                                                          {"svg:src-atop", alpha},
+                                                          {"svg:plus", additive},
+                                                          {"svg:add", additive},
+                                                          {"krita:linear_dodge", additive},
+                                                          {"svg:multiply", multiply},
+                                                          {"svg:screen", screen},
+                                                          {"svg:overlay", overlay},
+                                                          {"svg:darken", darken},
+                                                          {"svg:lighten", lighten},
+                                                          {"svg:color-dodge", colour_dodge},
+                                                          {"svg:color-burn", colour_burn},
+                                                          {"svg:hard-light", hard_light},
+                                                          {"svg:soft-light", soft_light},
+                                                          {"svg:difference", difference},
+                                                          {"svg:exclusion", exclusion},
+                                                          {"svg:hue", hue},
+                                                          {"svg:saturation", saturation},
+                                                          {"svg:color", colour},
+                                                          {"svg:luminosity", luminosity}};
+  const auto found = modes.find(key);
+  return found == modes.end() ? std::nullopt : std::optional(found->second);
+}
+
 struct StackReader {
   ZipArchive zip;
   FigureDraft& draft;
@@ -118,11 +145,9 @@ struct StackReader {
     if (atop && !bases.empty()) layer.clip = bases.back();
     if (atop && bases.size() != 1)
       draft.warn("layer \"" + layer.name + "\" is clipped to the one behind it, not to all");
-    if (mode == "svg:multiply")
-      layer.blending = Blending::multiply;
-    else if (mode == "svg:plus" || mode == "svg:add" || mode == "krita:linear_dodge")
-      layer.blending = Blending::additive;
-    else if (mode != "svg:src-over" && mode != "svg:src-atop")
+    if (const auto blending = find_ora_blending(mode))
+      layer.blending = *blending;
+    else
       draft.warn(std::format(R"(layer "{}" has the blend mode "{}", which is drawn as normal)",
                              layer.name, mode));
   }

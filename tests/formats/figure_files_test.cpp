@@ -50,13 +50,13 @@ std::vector<PsdLayer> sample_psd_layers() {
            .blocks = psd_block("iOpa", big_endian(153 << 24, 4)),
            .opacity = 85},
           {.name = "far", .image = ramp, .left = 500},
-          {.name = "off", .image = ramp, .left = 4, .mode = "over", .hidden = true}};
+          {.name = "off", .image = ramp, .left = 4, .mode = "diss", .hidden = true}};
 }
 
 std::string sample_ora() {
   return stored_zip({{"mimetype", "image/openraster"},
                      {"stack.xml", R"(<image w="8" h="4"><stack>
-      <layer name="off" src="red.png" x="4" visibility="hidden" composite-op="svg:hue"/>
+      <layer name="off" src="red.png" x="4" visibility="hidden" composite-op="svg:dst-out"/>
       <stack name="组" opacity="0.6">
         <layer name="shade" src="grey.png" x="2" composite-op="svg:multiply"/>
         <layer name="base" src="red.png" y="-1"/>
@@ -83,6 +83,34 @@ TEST(FigureFiles, ReadsPsdInEveryPacking) {
   EXPECT_EQ(at_rest(grey).at(1, 0), (Pixel{10, 10, 10, 255}));
 }
 
+TEST(FigureFiles, DrawsEachBlendModeOfAPsd) {
+  // The values are those that the library psd-tools computes.
+  const std::vector<std::pair<const char*, Pixel>> modes{
+      {"dark", {40, 60, 100, 255}},   {"mul ", {28, 26, 78, 255}},
+      {"idiv", {0, 0, 115, 255}},     {"lbrn", {0, 0, 45, 255}},
+      {"dkCl", {40, 110, 200, 255}},  {"lite", {180, 110, 200, 255}},
+      {"scrn", {192, 144, 222, 255}}, {"div ", {136, 144, 255, 255}},
+      {"lddg", {220, 170, 255, 255}}, {"lgCl", {180, 60, 100, 255}},
+      {"over", {56, 52, 188, 255}},   {"sLit", {65, 77, 191, 255}},
+      {"hLit", {129, 52, 157, 255}},  {"vLit", {68, 0, 185, 255}},
+      {"lLit", {145, 0, 145, 255}},   {"pLit", {105, 110, 200, 255}},
+      {"hMix", {0, 0, 255, 255}},     {"diff", {140, 50, 100, 255}},
+      {"smud", {164, 118, 143, 255}}, {"fsub", {0, 50, 100, 255}},
+      {"fdiv", {57, 255, 255, 255}},  {"hue ", {205, 45, 98, 255}},
+      {"sat ", {55, 107, 175, 255}},  {"colr", {178, 58, 98, 255}},
+      {"lum ", {42, 112, 202, 255}}};
+  for (const auto& [mode, wanted] : modes) {
+    const std::vector<PsdLayer> layers{
+        {"under", Image({1, 1}, Pixel{40, 110, 200, 255})},
+        {.name = "top", .image = Image({2, 1}, Pixel{180, 60, 100, 255}), .mode = mode}};
+    const auto loaded = must(decode_avatar(PsdWriter().write(layers), "a.psd"));
+    const Image picture = at_rest(loaded);
+    EXPECT_TRUE(near(rgb(picture.at(0, 0)), rgb(wanted), 2)) << mode;
+    EXPECT_EQ(picture.at(1, 0), (Pixel{180, 60, 100, 255})) << mode;
+    EXPECT_THAT(loaded.warnings, IsEmpty());
+  }
+}
+
 TEST(FigureFiles, ReadsOldChineseAndJapaneseNamesAndHidesPaper) {
   for (const auto& [old, name] :
        {std::pair("\x94\x77\x8c\x69", "背景"), {"\xb1\xb3\xbe\xb0", "背景"}}) {
@@ -100,7 +128,7 @@ TEST(FigureFiles, ReadsOpenRaster) {
   EXPECT_EQ(picture.at(2, 0), (Pixel{102, 0, 0, 153}));
   EXPECT_EQ(picture.at(0, 3).a + picture.at(7, 0).a, 0);
   EXPECT_EQ(layer_called(loaded, "组").image, nullptr);
-  EXPECT_THAT(loaded.warnings, ElementsAre(HasSubstr("svg:hue")));
+  EXPECT_THAT(loaded.warnings, ElementsAre(HasSubstr("svg:dst-out")));
 }
 
 TEST(FigureFiles, MutatedFilesLoadOrAreRefused) {

@@ -16,7 +16,16 @@
 namespace baolero {
 
 /// Of sRGB values, as painting programs blend. `opaque` takes no notice of the picture's alpha.
-enum class Blending : std::uint8_t { alpha, additive, multiply, opaque };
+/// Those after it are Photoshop's blend modes of the same names. They are slower, and a backend's
+/// patches cannot have them.
+// clang-format off
+enum class Blending : std::uint8_t {
+  alpha, additive, multiply, opaque,
+  screen, overlay, darken, lighten, colour_dodge, colour_burn, hard_light, soft_light, difference,
+  exclusion, linear_burn, vivid_light, linear_light, pin_light, hard_mix, subtract, divide,
+  hue, saturation, colour, luminosity, darker_colour, lighter_colour,
+};
+// clang-format on
 
 inline constexpr int no_layer = -1;
 
