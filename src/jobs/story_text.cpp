@@ -2,7 +2,7 @@
 
 #include "baolero/core/limits.hpp"
 #include "baolero/core/text.hpp"
-#include "baolero/core/whole_file.hpp"
+#include "baolero/core/typed_text.hpp"
 #include "outputs.hpp"
 
 namespace baolero {
@@ -45,8 +45,8 @@ Result<std::string> read_message(const StoryJob& job) {
       !type.empty() && !std::ranges::contains(plain_text_types, type))
     return fail(job.text + " is neither a plan nor plain text.",
                 "Save it as a .txt file. If it is the message itself, add --message.");
-  return read_whole_file(job.text, limits::max_plan_bytes).transform([](const std::string& bytes) {
-    return std::string(trimmed(decode_text(bytes)));
+  return read_typed_text(job.text, limits::max_plan_bytes).transform([](const std::string& text) {
+    return std::string(trimmed(text));
   });
 }
 
