@@ -11,12 +11,7 @@ namespace baolero::fuzz {
 namespace {
 
 bool run_job_file(std::string_view bytes) {
-  const auto jobs = [](const auto& path) {
-    if constexpr (requires { read_job_file(path); })
-      return read_job_file(path);
-    else
-      return read_job_file(path, {});
-  }(write_input("jobs.jsonl", bytes));
+  const auto jobs = read_job_file(write_input("jobs.jsonl", bytes), {});
   if (!accepted(jobs)) return false;
   for (const JobLine& job : *jobs)
     if (accepted(job.arguments)) require(!job.arguments->empty(), "a job has a command");
