@@ -84,19 +84,27 @@ class EntryOrder {
     }
   }
 
-  Result<> check_outputs(const JobFiles& files) const {
+  Result<> check_outputs(const JobFiles& files, const std::string& key) const {
     if (files.if_taken == IfTaken::rename) return {};
     for (const fs::path& output : files.outputs) {
       const fs::path path = settled(output);
       if (path == job_file_)
         return fail("cannot write " + output.string() + ": it is the batch's own file.",
                     "Give the output another name.");
-      if (const auto other = writers_.find(path); other != writers_.end())
+      if (const auto other = writers_.find(path);
+          other != writers_.end() && entries_[other->second].key != key)
         return fail(
             std::format("line {} writes {} too.", entries_[other->second].line, output.string()),
             "Give each job its own -o.");
     }
     return {};
+  }
+
+  /// Whether an entry after the one at `index` has written anything that these files' job reads.
+  bool inputs_changed_after(std::size_t index, const JobFiles& files) {
+    return std::ranges::any_of(find_reads(files), [&](const fs::path& path) {
+      return writes_.last_touching(path) > index + 1;
+    });
   }
 
   /// Entries are added in the order of the file.
@@ -179,16 +187,21 @@ std::vector<BatchEntry> relate_entries(const std::vector<JobLine>& lines, const 
   }
 
   EntryOrder order(entries, job.file);
-  std::set<std::string> keys;
+  std::map<std::string, std::size_t> last_with_key;
   for (std::size_t index = 0; index < entries.size(); ++index) {
     BatchEntry& entry = entries[index];
-    entry.repeated = entry.facts && keys.contains(entry.key);
-    if (entry.repeated || !entry.facts) continue;
-    if (const Result<> free = order.check_outputs(entry.facts->files); !free) {
+    if (!entry.facts) continue;
+    const auto twin = last_with_key.find(entry.key);
+    entry.repeated = twin != last_with_key.end() &&
+                     !order.inputs_changed_after(twin->second, entry.facts->files);
+    if (entry.repeated) continue;
+    if (const Result<> free = order.check_outputs(entry.facts->files, entry.key); !free) {
       entry.facts = std::unexpected(free.error());
       continue;
     }
-    keys.insert(entry.key);
+    // Lines with one key share their records, so they never run at once.
+    if (twin != last_with_key.end()) entry.after = twin->second + 1;
+    last_with_key[entry.key] = index;
     order.add(index, entry.facts->files, entry);
   }
   return entries;

@@ -11,7 +11,7 @@ struct BatchEntry {
   std::vector<std::string> arguments;
   Result<CommandFacts> facts;  ///< Or why it cannot run.
   std::string key;             ///< The same for the same command in the same folder.
-  bool repeated = false;
+  bool repeated = false;  ///< An earlier line is the same, and has made all that this one would.
   std::vector<std::size_t> needs;  ///< The entries that make its inputs.
   /// This many entries from the start of the file must be over before it begins. They include all
   /// that read what it writes, and all that write into a folder that it reads.

@@ -182,6 +182,10 @@ TEST_F(Batch, GivesTheResultOfRunningItsLinesInOrder) {
        with(slow_motion, {"a.bvh"}),
        {"story", "new.xml", "--avatar", "girl", "--fps", "120", "-o", "result.bvh"},
        quick_motion},
+      // A line is repeated after its input has changed.
+      {{"play", "old.bvh", "-o", "result.bvh"},
+       quick_motion,
+       {"play", "old.bvh", "-o", "result.bvh"}},
       // The second default name is bun-2.vrm.
       {{"make", "bun"},
        {"make", "bun", "--outfit", "crown"},
