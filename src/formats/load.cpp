@@ -45,7 +45,7 @@ Result<BoneMap> read_bone_map(const std::filesystem::path& path) {
         R"(A bone map is JSON such as {"version": 1, "bones": {"head": "NODE"}}.)";
     if (root["version"].count(1) != 1) root["version"].refuse("is not 1", example);
     for (const auto& [key, value] : root.members())
-      if (key != "version" && key != "bones") value.refuse("is not known", example);
+      if (find_bone(key)) value.refuse("is outside \"bones\"", example);
     if (!root["bones"]) root["bones"].refuse("is missing", example);
     std::vector<std::string> known;
     known.reserve(bone_count);

@@ -78,8 +78,6 @@ class MoveReader {
       source["beats"].refuse("is not from 1 to 32");
     if (move.bpm < 30 || move.bpm > 300) source["bpm"].refuse("is not from 30 to 300");
     if (source["motion"]) {
-      for (const char* key : {"keys", "then", "bounce"})
-        if (source[key]) source[key].refuse("does not go with a motion", "Remove one of the two.");
       move.motion =
           centre(trim(read_motion(source["motion"]), 0, (move.beats + 1) * 60 / move.bpm));
     } else {

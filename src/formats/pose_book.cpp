@@ -68,11 +68,7 @@ void read_pose_into(const Field& pose, bool mirrored, KeyPose& key) {
 
 }  // namespace
 
-PoseBook::PoseBook(Field poses) : file_(std::move(poses)), own_(parse_json(own_poses)) {
-  // A mistake is told even in a pose that nothing uses yet.
-  KeyPose unused;
-  for (const auto& [name, pose] : file_.members()) read_pose_into(pose, false, unused);
-}
+PoseBook::PoseBook(Field poses) : file_(std::move(poses)), own_(parse_json(own_poses)) {}
 
 KeyPose PoseBook::read(const Field& names, const Field& changes, bool mirrored) const {
   KeyPose key;

@@ -124,7 +124,6 @@ Result<SceneryFile> decode_scenery(std::string_view text, const std::filesystem:
       for (const auto& [name, piece] : document["pieces"].members())
         pieces.insert_or_assign(name, piece);
     }
-    for (const auto& [name, piece] : root["pieces"].members()) check_part_keys(piece);
     read_scenery_parts(root["parts"], pieces, occasion, file);
     if (file.parts.empty()) root["parts"].refuse("has no shape to show");
     check_limit(std::ranges::count(file.parts, PartForm::lamp, &SceneryPart::form),

@@ -183,14 +183,6 @@ class PartReader {
 
 }  // namespace
 
-// NOLINTNEXTLINE(misc-no-recursion): the depth of JSON is limited.
-void check_part_keys(const Field& parts) {
-  for (const Field& part : parts.items()) {
-    kind_of_part(part);
-    check_part_keys(part["parts"]);
-  }
-}
-
 void read_scenery_parts(const Field& parts, const std::map<std::string, Field>& pieces,
                         const Occasion& occasion, SceneryFile& file) {
   PartReader reader(pieces, occasion, file);

@@ -15,9 +15,6 @@ bool is_occasion(const Field& when, const Occasion& occasion);
 /// A name from `colours`, or "#rrggbb".
 Vec3 read_named_colour(const Field& colour, const std::map<std::string, Vec3>& colours);
 
-/// Refuses an unknown key in a list of parts, which need not be in use.
-void check_part_keys(const Field& parts);
-
 /// Adds a list of parts to the file, with every group, piece and copy written out.
 void read_scenery_parts(const Field& parts, const std::map<std::string, Field>& pieces,
                         const Occasion& occasion, SceneryFile& file);

@@ -41,7 +41,8 @@ std::vector<TypedFormat> typed_formats() {
        "{\"version\": 1,\n\"bones\": {\n\"leftHand\": \"手\"\n}}", "leftHand"},
       {"moves",
        [](TypedPath path) { return message_and_hint(decode_moves(read_file(path), path)); },
-       "{\"version\": 1, \"moves\": [],\n\"poses\": {\"unused\": {\n\"spine\": [1, 0, 0]\n}}}",
+       "{\"version\": 1, \"moves\": [{\"name\": \"a\", \"beats\": 2, \"keys\": [[0, \"lean\"]]}],\n"
+       "\"poses\": {\"lean\": {\n\"spine\": [1, 0, 0]\n}}}",
        "spine"},
       {"actions", [](TypedPath path) { return message_and_hint(load_actions(path)); },
        "{\"version\": 1, \"actions\": [\n{\"name\": \"a\", \"interact\": [{\n\"seconds\": 1\n}]}]}",
@@ -50,8 +51,8 @@ std::vector<TypedFormat> typed_formats() {
        [](TypedPath path) {
          return message_and_hint(decode_scenery(read_file(path), path, {}, {}));
        },
-       "{\"version\": 1, \"parts\": [{\"box\": 1}],\n\"pieces\": {\"unused\": [{\"box\": 1,\n"
-       "\"opacity\": 1\n}]}}",
+       "{\"version\": 1, \"parts\": [\n{\"box\": 1,\n"
+       "\"opacity\": 1\n}]}",
        "opacity"},
       {"profile", [](TypedPath path) { return message_and_hint(load_profile(path.string())); },
        "{\"version\": 1,\n\"mesh\": {\n\"maxDraws\": 4\n}}", "maxDraws"},
@@ -103,8 +104,16 @@ TEST(TypedFiles, EachFormatTellsTheLineOfAMistakeAndWhatToType) {
     EXPECT_THAT(open(with(line_end, ", " + member)), AllOf(on_line_3, HasSubstr("given twice")));
     EXPECT_THAT(open(with(line_end, " // \xc4\xe3\xba\xc3")),
                 AllOf(on_line_3, HasSubstr("not UTF-8"), HasSubstr("Save it as UTF-8")));
-    EXPECT_THAT(open(with(1, "\"extra\": 1, ")), AllOf(HasSubstr("line 1: "), HasSubstr("extra")));
+    EXPECT_THAT(open(with(1, "\"hips\": 1, ")), AllOf(HasSubstr("line 1: "), HasSubstr("hips")));
   }
+}
+
+TEST(TypedFiles, WhatChangesNoResultIsNotRefused) {
+  const Scratch folder;
+  write_file(folder / "bones.json", R"({"about": "Ann's rig", "bones": {"head": "Skull"}})");
+  EXPECT_EQ(must(read_bone_map(folder / "bones.json")).at(Bone::head), "Skull");
+  EXPECT_EQ(error_of(decode_moves(R"({"version": 1, "poses": {"draft": {"todo": 1}}})", "a.json")),
+            "");
 }
 
 TEST(TypedFiles, EachSlipOfJsonHasItsOwnAdvice) {
