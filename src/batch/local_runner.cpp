@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "baolero/batch/events.hpp"
+#include "baolero/core/cores.hpp"
 #include "runner.hpp"
 
 namespace baolero {
@@ -59,8 +60,9 @@ class LocalRunner final : public Runner {
 
 std::unique_ptr<Runner> open_local_runner(int at_once) {
   // Each job keeps about two cores busy, and a second fills the gaps of the first.
-  return std::make_unique<LocalRunner>(
-      at_once > 0 ? at_once : std::max(2U, std::thread::hardware_concurrency() / 2));
+  const unsigned cores = usable_cores();
+  return std::make_unique<LocalRunner>(at_once > 0 ? at_once
+                                                   : std::min(cores, std::max(2U, cores / 2)));
 }
 
 }  // namespace baolero

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <format>
-#include <thread>
+
+#include "baolero/core/cores.hpp"
 
 extern "C" {
 #include <libavfilter/buffersink.h>
@@ -71,7 +72,7 @@ Owned<AVCodecContext> live_picture_encoder(const VideoFormat& format) {
   Owned<AVCodecContext> codec = picture_encoder(format);
   if (!codec->codec) return codec;
   // Half of the cores are left to tracking and drawing.
-  codec->thread_count = std::clamp(static_cast<int>(std::thread::hardware_concurrency()) / 2, 1, 4);
+  codec->thread_count = std::clamp(static_cast<int>(usable_cores()) / 2, 1, 4);
   const auto set = [&](const char* options) {
     av_set_options_string(codec.get(), options, "=", ",");
   };

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <future>
 #include <numeric>
-#include <thread>
 
 #include "baolero/core/channel.hpp"
+#include "baolero/core/cores.hpp"
 #include "baolero/core/filter.hpp"
 #include "onsets.hpp"
 #include "tcn.hpp"
@@ -25,7 +25,7 @@ struct Ballot {
 Ballot take_votes(const Chunk& chunk, BeatNet& beatnet) {
   Ballot ballot;
   // BeatNet is half of the work, so it has a thread of its own if there is a core for it.
-  const bool alone = std::thread::hardware_concurrency() < 2;
+  const bool alone = usable_cores() < 2;
   BeatNet::Memory memory;
   Channel<std::vector<Bands>> batches(32);
   auto helper = std::async(alone ? std::launch::deferred : std::launch::async, [&] {

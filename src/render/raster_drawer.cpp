@@ -124,7 +124,7 @@ class RasterDrawer final : public Drawer {
   std::vector<Brush> brushes_;
   std::vector<Batch> batches_;
   /// More than eight gain little, as a frame has steps that one thread does alone.
-  Workers workers_{std::clamp(std::thread::hardware_concurrency(), 1u, 8u)};
+  Workers workers_{std::min(usable_cores(), 8u)};
 };
 
 }  // namespace

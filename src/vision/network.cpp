@@ -4,6 +4,7 @@
 #include <openvino/runtime/core.hpp>
 #include <stdexcept>
 
+#include "baolero/core/cores.hpp"
 #include "baolero/core/file_ledger.hpp"
 #include "baolero/core/paths.hpp"
 
@@ -42,9 +43,10 @@ Result<Network> Network::load(const std::filesystem::path& file, std::size_t inp
   try {
     auto state = std::make_unique<State>();
     const auto model = keep_outputs(*state->core.read_model(file.string()), input_values, outputs);
+    const int streams = std::min(parallel, static_cast<int>(usable_cores()));
     // Full precision gives the same landmarks on processors that would choose half.
     state->model = state->core.compile_model(
-        model, "CPU", ov::num_streams(parallel), ov::hint::inference_precision(ov::element::f32),
+        model, "CPU", ov::num_streams(streams), ov::hint::inference_precision(ov::element::f32),
         ov::hint::enable_cpu_pinning(false), ov::hint::enable_hyper_threading(true));
     for (int i = 0; i < slots; ++i) state->requests.push_back(state->model.create_infer_request());
     return Network(std::move(state));

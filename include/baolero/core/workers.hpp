@@ -5,13 +5,15 @@
 #include <thread>
 #include <vector>
 
+#include "baolero/core/cores.hpp"
+
 namespace baolero {
 
 /// Threads that wait for work. Handing it out allocates nothing. One thread uses this at a time.
 class Workers {
  public:
   /// The count includes the caller's own thread.
-  explicit Workers(unsigned count = std::thread::hardware_concurrency());
+  explicit Workers(unsigned count = usable_cores());
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;
   ~Workers();
