@@ -1,9 +1,11 @@
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <format>
 #include <fstream>
 #include <map>
+#include <set>
 #include <sstream>
 #include <thread>
 #include <utility>
@@ -38,6 +40,26 @@ std::string shell_word(const std::filesystem::path& path) {
   return shell_line(std::array{path.string()});
 }
 
+/// The start of a command that runs without the user's defaults for squeue and scancel. One such as
+/// SQUEUE_PARTITION would hide our tasks from us.
+std::vector<std::string> without_user_filters() {
+  std::vector<std::string> words{"/usr/bin/env"};
+  for (char** entry = environ; *entry; ++entry)
+    if (const std::string_view setting = *entry;
+        setting.starts_with("SQUEUE_") || setting.starts_with("SCANCEL_"))
+      words.insert(words.end(), {"-u", std::string(setting.substr(0, setting.find('=')))});
+  return words;
+}
+
+/// A task's cluster, which is empty for the default one, and its ID there.
+using SlurmId = std::pair<std::string, std::string>;
+
+struct SlurmStatus {
+  std::string state;
+  int wait_status = 0;
+};
+using SlurmListing = std::map<SlurmId, SlurmStatus>;
+
 class SlurmRunner final : public Runner {
  public:
   SlurmRunner(const BatchJob& job, const std::filesystem::path& state, Monitor monitor)
@@ -53,11 +75,18 @@ class SlurmRunner final : public Runner {
   }
 
   /// A batch that was killed may have left tasks in the queue.
-  Result<> open() const {
+  Result<> open() {
     std::error_code error;
+    std::filesystem::create_directories(folder_, error);
+    clusters_ = {""};
+    std::ifstream earlier(folder_ / "clusters");
+    for (std::string cluster; std::getline(earlier, cluster);) clusters_.insert(cluster);
+    const Result<> cancelled = cancel_all();
+    if (!cancelled) return cancelled;
+    clusters_.clear();
     std::filesystem::remove_all(folder_, error);
     std::filesystem::create_directories(folder_, error);
-    return cancel_all();
+    return {};
   }
 
   std::size_t room() const override {
@@ -75,8 +104,7 @@ class SlurmRunner final : public Runner {
         now + std::clamp<SlurmClock::duration>((now - began_) / 100, std::chrono::milliseconds(500),
                                                std::chrono::seconds(10));
     const Result<> sent = submit();
-    const auto listing = call({"squeue", "--me", "--noheader", "--array", "--states=all",
-                               "--name=" + name_, "--Format=JobArrayID:40,State:30,exit_code:12"});
+    const auto listing = list_tasks();
     if (listing) {
       const bool was_silent = std::exchange(silent_, false);
       last_answer_ = now;
@@ -96,12 +124,15 @@ class SlurmRunner final : public Runner {
   };
 
   /// Runs one of Slurm's programs, and returns what it prints.
-  Result<std::string> call(std::vector<std::string> words) const {
-    const std::string name = words[0];
-    words[0] = find_program(name);
-    if (words[0].empty())
+  Result<std::string> call(const std::string& name, const std::string& cluster,
+                           const std::vector<std::string>& arguments) const {
+    std::vector<std::string> words = without_user_filters();
+    words.push_back(find_program(name));
+    if (words.back().empty())
       return fail(name + " is not on PATH.",
                   "Run this where Slurm takes jobs, or leave out --slurm.");
+    if (!cluster.empty()) words.push_back("--clusters=" + cluster);
+    words.insert(words.end(), arguments.begin(), arguments.end());
     const ChildOptions files{.output = folder_ / "call.out", .errors = folder_ / "call.err"};
     auto child = Child::start(std::move(words), files);
     if (!child) return std::unexpected(child.error());
@@ -114,16 +145,60 @@ class SlurmRunner final : public Runner {
                 "Check the cluster with sinfo, and any --sbatch arguments. Then run this again.");
   }
 
-  Result<> cancel_all() const {
-    return call({"squeue", "--me", "--noheader", "--name=" + name_, "--format=%F"})
+  /// Our tasks on every cluster that has been given any. `--all` shows hidden partitions too.
+  Result<SlurmListing> list_tasks() const {
+    SlurmListing listing;
+    // Before any has, the default one is asked, as its answer tells a refusal from an outage.
+    for (const std::string& cluster : clusters_.empty() ? std::set<std::string>{""} : clusters_) {
+      const auto text = call("squeue", cluster,
+                             {"--me", "--all", "--noheader", "--array", "--states=all",
+                              "--name=" + name_, "--Format=JobArrayID:40,State:30,exit_code:12"});
+      if (!text) return std::unexpected(text.error());
+      std::istringstream lines(*text);
+      for (std::string line; std::getline(lines, line);) {
+        std::string id;
+        SlurmStatus status;
+        // A heading such as "CLUSTER: name" has too few fields to count.
+        if (std::istringstream(line) >> id >> status.state >> status.wait_status)
+          listing[{cluster, id}] = status;
+      }
+    }
+    return listing;
+  }
+
+  Result<> cancel_on(const std::string& cluster) const {
+    return call("squeue", cluster,
+                {"--me", "--all", "--noheader", "--name=" + name_, "--format=%F"})
         .and_then([&](const std::string& listing) {
-          std::vector<std::string> words{"scancel"};
-          std::istringstream ids(listing);
-          for (std::string id; ids >> id;)
-            if (!std::ranges::contains(words, id)) words.push_back(id);
-          return words.size() > 1 ? call(words) : "";
+          // An ID may be another job's on another cluster, so the name must match too.
+          std::vector<std::string> arguments{"--name=" + name_};
+          std::istringstream lines(listing);
+          for (std::string line; std::getline(lines, line);)
+            if (const std::string id(trimmed(line));
+                !id.empty() && !id.starts_with("CLUSTER") && !std::ranges::contains(arguments, id))
+              arguments.push_back(id);
+          return arguments.size() > 1 ? call("scancel", cluster, arguments) : "";
         })
         .transform([](const std::string&) {});
+  }
+
+  /// It tries every cluster, and returns the first failure.
+  Result<> cancel_all() const {
+    Result<> outcome;
+    for (const std::string& cluster : clusters_)
+      if (const Result<> cancelled = cancel_on(cluster); outcome) outcome = cancelled;
+    return outcome;
+  }
+
+  /// From what `sbatch --parsable` prints: "ID", or "ID;CLUSTER" if it was given `--clusters`. The
+  /// cluster is written down for the next run, in case this one is killed.
+  SlurmId note_submission(std::string_view answer) {
+    const std::size_t mark = answer.find(';');
+    const std::string cluster(mark == std::string_view::npos ? ""
+                                                             : trimmed(answer.substr(mark + 1)));
+    if (clusters_.insert(cluster).second)
+      std::ofstream(folder_ / "clusters", std::ios::app) << cluster << '\n';
+    return {cluster, std::string(answer.substr(0, answer.find_first_not_of("0123456789")))};
   }
 
   /// Slurm limits a script's size, so each task's command is in a file of its own.
@@ -160,40 +235,35 @@ class SlurmRunner final : public Runner {
     while (!added_.empty()) {
       const auto tasks = std::span(added_).first(std::min(added_.size(), array_size_));
       const auto answer = write_array(tasks).and_then([&](const std::filesystem::path& script) {
-        std::vector<std::string> words{"sbatch"};
-        words.insert(words.end(), extras_.begin(), extras_.end());
+        std::vector<std::string> words = extras_;
         words.insert(words.end(),
                      {"--parsable", "--no-requeue", "--job-name=" + name_, "--output=/dev/null",
                       std::format("--array=0-{}", tasks.size() - 1), script.string()});
-        return call(std::move(words));
+        return call("sbatch", "", words);
       });
 
       if (!answer) return std::unexpected(answer.error());
       ++arrays_;
-      const std::string id = answer->substr(0, answer->find_first_not_of("0123456789"));
+      const auto [cluster, id] = note_submission(*answer);
       for (std::size_t i = 0; Task& task : tasks)
-        queued_[std::format("{}_{}", id, i++)] = {std::move(task)};
+        queued_[{cluster, std::format("{}_{}", id, i++)}] = {std::move(task)};
       added_.erase(added_.begin(), added_.begin() + std::ssize(tasks));
     }
     return {};
   }
 
-  std::vector<EndedTask> collect(const std::string& listing) {
-    std::map<std::string, std::string> states;
-    std::map<std::string, int> exit_status;
-    std::istringstream lines(listing);
-    for (std::string id; lines >> id;) lines >> states[id] >> exit_status[id];
+  std::vector<EndedTask> collect(SlurmListing listing) {
     std::vector<EndedTask> ended;
     const auto now = SlurmClock::now();
     for (auto at = queued_.begin(); at != queued_.end();) {
       auto& [id, queued] = *at;
-      const std::string& state = states[id];
+      const auto& [state, wait_status] = listing[id];
       const bool gone = state.empty() || has_left_queue(state);
       if (gone && !queued.gone_since) queued.gone_since = now;
       // A task that ends with an error has written its cause, but one that was killed has not.
       const bool wrote =
           state == "COMPLETED" || state.empty() ||
-          (state == "FAILED" && WIFEXITED(exit_status[id]) && WEXITSTATUS(exit_status[id]) < 128);
+          (state == "FAILED" && WIFEXITED(wait_status) && WEXITSTATUS(wait_status) < 128);
       const auto patience = wrote ? folder_lag : std::chrono::seconds(1);
       if (!gone || (now - queued.gone_since.value_or(now) < patience &&
                     !read_record(queued.task.events()).ended)) {
@@ -201,8 +271,8 @@ class SlurmRunner final : public Runner {
         continue;
       }
       ended.emplace_back(queued.task,
-                         Error{std::format("Slurm's job {} ended as {}, and left no result.", id,
-                                           state.empty() ? "unknown" : state),
+                         Error{std::format("Slurm's job {} ended as {}, and left no result.",
+                                           id.second, state.empty() ? "unknown" : state),
                                "See " + queued.task.errors().string() +
                                    ". Every node must see this folder and the "
                                    "program; give more time or memory with --sbatch."});
@@ -221,7 +291,8 @@ class SlurmRunner final : public Runner {
   std::size_t refused_at_ = 0;  ///< How many were queued when the cluster took no more.
   bool silent_ = false;
   std::vector<Task> added_;
-  std::map<std::string, Queued> queued_;  ///< By Slurm's ID.
+  std::set<std::string> clusters_;  ///< Those that have been given tasks.
+  std::map<SlurmId, Queued> queued_;
   SlurmClock::time_point began_ = SlurmClock::now();
   SlurmClock::time_point last_answer_ = began_;
   SlurmClock::time_point next_poll_;

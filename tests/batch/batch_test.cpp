@@ -254,6 +254,45 @@ TEST_F(Batch, SaysWhenThereIsNoSlurm) {
   EXPECT_THAT(exit.err, HasSubstr("is not on PATH"));
 }
 
+/// A job in a hidden partition of another cluster, for a user whose squeue filters by default.
+class FarSlurm : public BatchFixture {
+ protected:
+  void SetUp() override {
+    for (const char* name : {"sbatch", "squeue", "scancel"})
+      std::filesystem::create_symlink(SOURCE_DIR "/tests/batch/mock-slurm", folder / name);
+    write_jobs({{"make", "bun"}});
+  }
+
+  Process start(const std::string& state) const {
+    write_file(folder / "state", state);
+    return {folder.path(),
+            {"PATH=" + folder.path().string() + ":/usr/bin:/bin", "SQUEUE_PARTITION=other",
+             BAOLERO_PROGRAM, "batch", "jobs.jsonl", "--slurm", "--sbatch=--clusters=near,far",
+             "--retries", "0"}};
+  }
+
+  void stop_once_listed(int signal) const {
+    std::filesystem::remove(folder / "listed");
+    const Process running = start("PENDING");
+    for (int turn = 0; turn < 6000 && !std::filesystem::exists(folder / "listed"); ++turn)
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    running.signal(signal);
+    running.wait();
+  }
+};
+
+TEST_F(FarSlurm, AJobIsFollowedToItsEnd) {
+  EXPECT_THAT(start("OUT_OF_MEMORY").wait().err, HasSubstr("job 7_0 ended as OUT_OF_MEMORY"));
+}
+
+TEST_F(FarSlurm, AJobIsCancelledOnAStopOrElseByTheNextRun) {
+  stop_once_listed(SIGKILL);
+  EXPECT_TRUE(std::filesystem::exists(folder / "queued"));
+  stop_once_listed(SIGINT);
+  EXPECT_FALSE(std::filesystem::exists(folder / "queued"));
+  EXPECT_EQ(read_file(folder / "cancelled"), "7\n7\n");
+}
+
 class RealSlurm : public BatchFixture {
  protected:
   void SetUp() override {
