@@ -149,7 +149,7 @@ std::string encode_moves(std::span<const Move> moves) {
     for (const float hit : move.hits) hits.push_back(rounded(hit));
     file["moves"].push_back({{"name", move.name},
                              {"style", move.style},
-                             {"role", role_names[static_cast<std::size_t>(move.role)]},
+                             {"role", loading::role_names[static_cast<std::size_t>(move.role)]},
                              {"fourLegged", move.four_legged},
                              {"beats", move.beats},
                              {"bpm", rounded(move.bpm)},

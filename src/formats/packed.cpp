@@ -14,7 +14,8 @@ class PackedAnimation {
       : streams_(&streams), written_{{"name", name}} {}
 
   void add(int node, const char* path, const std::vector<float>& times_s,
-           std::span<const float> values, std::size_t width) {
+           std::span<const float> values, std::size_t width,
+           Interpolation interpolation = Interpolation::linear) {
     if (times_s.empty()) return;
     constexpr auto use = BufferStreams::Use::data;
     const auto [times, fresh] = timelines_.try_emplace(times_s);
@@ -24,16 +25,25 @@ class PackedAnimation {
         {{"sampler", sampler}, {"target", {{"node", node}, {"path", path}}}});
     written_["samplers"].push_back(
         {{"input", times->second}, {"output", streams_->add_floats(path, use, values, width)}});
+    if (interpolation != Interpolation::linear)
+      written_["samplers"][sampler]["interpolation"] =
+          interpolation == Interpolation::step ? "STEP" : "CUBICSPLINE";
   }
 
   template <class T>
   void add(int node, const char* path, const Keys<T>& keys) {
     std::vector<float> values;
-    for (const T& value : keys.values) {
+    const auto append = [&](const T& value) {
       values.insert(values.end(), {value.x, value.y, value.z});
       if constexpr (std::is_same_v<T, Quat>) values.push_back(value.w);
+    };
+    const bool cubic = keys.interpolation == Interpolation::cubic;
+    for (std::size_t key = 0; key < keys.values.size(); ++key) {
+      if (cubic) append(keys.slopes_in[key]);
+      append(keys.values[key]);
+      if (cubic) append(keys.slopes_out[key]);
     }
-    add(node, path, keys.times_s, values, T::length());
+    add(node, path, keys.times_s, values, T::length(), keys.interpolation);
   }
 
   const Json& written() const { return written_; }
@@ -100,6 +110,11 @@ std::string encode_packed(const Avatar& avatar, const Packing& packing) {
   }
   streams.finish();
   add_vrm(glb, avatar, layout);
+  if (!packing.thumbnail.empty()) {
+    Json& document = glb.document();
+    add_images(glb, std::array{Texture{.file = packing.thumbnail}});
+    document["extensions"]["VRMC_vrm"]["meta"]["thumbnailImage"] = document["images"].size() - 1;
+  }
   shorten_numbers(glb.document());
   return glb.encode();
 }

@@ -1,8 +1,10 @@
 #include "baolero/jobs/pack.hpp"
 
 #include <format>
+#include <set>
 
 #include "baolero/core/limits.hpp"
+#include "baolero/core/text.hpp"
 #include "baolero/core/whole_file.hpp"
 #include "baolero/formats/gltf.hpp"
 #include "baolero/pack/pack.hpp"
@@ -28,13 +30,31 @@ Result<std::shared_ptr<const Avatar>> open_for_packing(const PackJob& job, const
   return job.outfits.empty() ? loaded->avatar : dress(loaded->avatar, job.outfits);
 }
 
-Result<std::vector<NamedMotion>> open_named_motions(const PackJob& job, const Monitor& monitor) {
+/// Warns of what the avatar's file has that a pack cannot hold.
+Result<AvatarExtras> open_extras(const PackJob& job, const Avatar& avatar, const Monitor& monitor) {
+  if (is_cast_name(job.avatar)) return {};
+  auto extras =
+      read_whole_file(job.avatar, limits::max_avatar_bytes).and_then([&](const std::string& bytes) {
+        return decode_avatar_extras(bytes, job.avatar, avatar);
+      });
+  if (!extras || extras->left_out.empty()) return extras;
+  std::string list;
+  for (const std::string& thing : extras->left_out) add_to_list(list, thing);
+  monitor.warn(std::format("{}: the pack leaves out {}.", job.avatar, list));
+  return extras;
+}
+
+/// Each is named after its file, with a number if an animation or an earlier motion has that name.
+Result<std::vector<NamedMotion>> open_named_motions(const PackJob& job, const AvatarExtras& extras,
+                                                    const Monitor& monitor) {
+  std::set<std::string> names;
+  for (const AvatarAnimation& animation : extras.animations) names.insert(animation.clip.name);
   std::vector<NamedMotion> motions;
   for (const std::filesystem::path& path : job.motions) {
     auto motion = open_motion(path, {}, monitor);
     if (!motion) return std::unexpected(motion.error());
     std::string name = path.stem().string();
-    for (int copy = 2; std::ranges::contains(motions, name, &NamedMotion::name); ++copy)
+    for (int copy = 2; !names.insert(name).second; ++copy)
       name = std::format("{}-{}", path.stem().string(), copy);
     motions.push_back({std::move(name), std::move(motion->performance)});
   }
@@ -80,10 +100,12 @@ Result<std::string> run(const PackJob& job, const Monitor& monitor) {
   if (!outputs->with_extension(".bclip").empty())
     return pack_clip(job, **avatar, profile->tolerance_m, *outputs, monitor);
 
-  auto pack =
-      open_named_motions(job, monitor).and_then([&](const std::vector<NamedMotion>& motions) {
-        return pack_avatar(**avatar, *profile, motions, monitor);
-      });
+  auto extras = open_extras(job, **avatar, monitor);
+  if (!extras) return std::unexpected(extras.error());
+  auto pack = open_named_motions(job, *extras, monitor)
+                  .and_then([&](const std::vector<NamedMotion>& motions) {
+                    return pack_avatar(**avatar, *profile, motions, monitor, std::move(*extras));
+                  });
   if (!pack) return std::unexpected(pack.error());
   pack->report.before.file = cost_of_input(job, **avatar);
   for (const std::string& sentence : pack->report.unmet) monitor.warn(sentence);

@@ -54,17 +54,18 @@ ReducedTake snap_keys(const Avatar& avatar, ReducedTake keys, float step_m,
 
 }  // namespace
 
-std::pair<PackedMotion, PackReport::Motion> pack_motion(const Avatar& avatar,
-                                                        const NamedMotion& motion,
-                                                        const Profile& profile) {
-  // Springs stay live in a pack, and their keys would outweigh the body's.
-  Avatar body = avatar;
-  body.springs = {};
-  body.textures.clear();
-  const Take take = perform(std::make_shared<const Avatar>(std::move(body)), motion.performance,
-                            std::clamp<double>(motion.performance.fps, 30, 60));
+std::size_t count_keys(const ReducedTake& take) {
+  std::size_t keys = take.morph_times_s.size();
+  for (const JointTrack& track : take.clip.tracks)
+    keys +=
+        track.translation.values.size() + track.rotation.values.size() + track.scale.values.size();
+  return keys;
+}
+
+FittedMotion pack_take(const Avatar& avatar, const std::string& name, const Take& take,
+                       const Profile& profile) {
   const Tolerance tolerance{.skin_m = profile.tolerance_m};
-  PackedMotion packed{motion.name, reduce_take(avatar, take, tolerance)};
+  PackedMotion packed{name, reduce_take(avatar, take, tolerance)};
   SkinError error = measure_error(avatar, take, packed.keys);
   constexpr int most_halvings = 7;
   for (int i = 0; profile.compress && i < most_halvings; ++i) {
@@ -77,11 +78,18 @@ std::pair<PackedMotion, PackReport::Motion> pack_motion(const Avatar& avatar,
     break;
   }
 
-  std::size_t keys = packed.keys.morph_times_s.size();
-  for (const JointTrack& track : packed.keys.clip.tracks)
-    keys +=
-        track.translation.values.size() + track.rotation.values.size() + track.scale.values.size();
-  return {std::move(packed), {motion.name, take.frames.size(), keys, error.worst_m}};
+  const std::size_t keys = count_keys(packed.keys);
+  return {std::move(packed), {name, take.frames.size(), keys, error.worst_m}};
+}
+
+FittedMotion pack_motion(const Avatar& avatar, const NamedMotion& motion, const Profile& profile) {
+  // Springs stay live in a pack, and their keys would outweigh the body's.
+  Avatar body = avatar;
+  body.springs = {};
+  body.textures.clear();
+  const Take take = perform(std::make_shared<const Avatar>(std::move(body)), motion.performance,
+                            std::clamp<double>(motion.performance.fps, 30, 60));
+  return pack_take(avatar, motion.name, take, profile);
 }
 
 }  // namespace baolero::packing

@@ -10,8 +10,9 @@ namespace baolero {
 namespace packing {
 namespace {
 
-void pack_mesh(Avatar& avatar, const Profile& profile, PackReport& report) {
-  drop_unused_morphs(avatar, profile.keep_unused_morphs);
+void pack_mesh(Avatar& avatar, std::span<AvatarAnimation> animations, const Profile& profile,
+               PackReport& report) {
+  drop_unused_morphs(avatar, profile.keep_unused_morphs, animations);
   tidy_textures(avatar, profile.max_side_px);
   rebuild_vertices(avatar);
   if (profile.max_triangles > 0) {
@@ -28,8 +29,8 @@ void pack_mesh(Avatar& avatar, const Profile& profile, PackReport& report) {
   report.mesh_error_m += snap_mesh(avatar, profile);
   limit_bones(avatar, profile.max_bones_per_draw);
   rebuild_vertices(avatar);
-  drop_unused_morphs(avatar, true);
-  if (!profile.keep_unused_bones) drop_unused_joints(avatar);
+  drop_unused_morphs(avatar, true, animations);
+  if (!profile.keep_unused_bones) drop_unused_joints(avatar, animations);
   for (const float error_m : add_levels(avatar.mesh, profile.levels))
     report.levels.push_back({count_triangles(avatar.mesh, report.levels.size() + 1), error_m});
   order_triangles(avatar.mesh, profile.compress);
@@ -72,10 +73,11 @@ AvatarCost cost_of(const Avatar& avatar) {
 }
 
 Result<Pack> pack_avatar(Avatar avatar, const Profile& profile,
-                         std::span<const NamedMotion> motions, const Monitor& monitor) {
+                         std::span<const NamedMotion> motions, const Monitor& monitor,
+                         AvatarExtras extras) {
   PackReport report{.profile = profile.name, .before = cost_of(avatar)};
   monitor.progress("Merging", 0, 0);
-  packing::pack_mesh(avatar, profile, report);
+  packing::pack_mesh(avatar, extras.animations, profile, report);
   auto textures = packing::encode_textures(avatar, profile, monitor);
   if (!textures) return std::unexpected(textures.error());
 
@@ -83,13 +85,18 @@ Result<Pack> pack_avatar(Avatar avatar, const Profile& profile,
               .normal_bits = profile.normal_bits,
               .max_bones_per_draw = profile.max_bones_per_draw,
               .fallbacks = std::move(textures->fallbacks)};
-  for (const NamedMotion& motion : motions) {
-    monitor.progress("Fitting motion", static_cast<double>(how.motions.size()),
-                     static_cast<double>(motions.size()));
-    if (const auto going = monitor.proceed(); !going) return std::unexpected(going.error());
-    auto [packed, cost] = packing::pack_motion(avatar, motion, profile);
-    how.motions.push_back(std::move(packed));
-    report.motions.push_back(std::move(cost));
+  if (extras.thumbnail) how.thumbnail = packing::encode_thumbnail(*extras.thumbnail, profile);
+  const std::size_t own = extras.animations.size();
+  for (std::size_t i = 0; i < own + motions.size(); ++i) {
+    monitor.progress("Fitting motion", static_cast<double>(i),
+                     static_cast<double>(own + motions.size()));
+    auto fitted = monitor.proceed().and_then([&]() -> Result<packing::FittedMotion> {
+      if (i < own) return packing::pack_animation(avatar, extras.animations[i], profile);
+      return packing::pack_motion(avatar, motions[i - own], profile);
+    });
+    if (!fitted) return std::unexpected(fitted.error());
+    how.motions.push_back(std::move(fitted->first));
+    report.motions.push_back(std::move(fitted->second));
   }
 
   std::string bytes = encode_packed(avatar, how);

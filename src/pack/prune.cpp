@@ -108,11 +108,15 @@ void rebuild_vertices(Avatar& avatar) {
   replace_primitives(avatar, std::move(kept), sources);
 }
 
-void drop_unused_morphs(Avatar& avatar, bool keep_unbound) {
+void drop_unused_morphs(Avatar& avatar, bool keep_unbound, std::span<AvatarAnimation> animations) {
   std::vector<Morph> old = std::exchange(avatar.mesh.morphs, {});
   std::vector<bool> wanted(old.size(), keep_unbound);
   for (const Expression& expression : avatar.expressions)
     for (const MorphBind& bind : expression.morphs) wanted[bind.morph] = true;
+  for (const AvatarAnimation& animation : animations)
+    for (const auto& [morph, keys] : animation.morphs)
+      if (std::ranges::any_of(keys.values, [](float weight) { return weight != 0; }))
+        wanted[morph] = true;
   std::vector<int> places(old.size(), -1);
   for (std::size_t i = 0; i < old.size(); ++i) {
     if (old[i].deltas.empty() || (!wanted[i] && old[i].rest_weight == 0)) continue;
@@ -123,9 +127,12 @@ void drop_unused_morphs(Avatar& avatar, bool keep_unbound) {
     for (MorphBind& bind : expression.morphs) bind.morph = places[bind.morph];
     std::erase_if(expression.morphs, [](const MorphBind& bind) { return bind.morph < 0; });
   }
+  for (AvatarAnimation& animation : animations)
+    for (auto& [morph, keys] : std::exchange(animation.morphs, {}))
+      if (places[morph] >= 0) animation.morphs[places[morph]] = std::move(keys);
 }
 
-void drop_unused_joints(Avatar& avatar) {
+void drop_unused_joints(Avatar& avatar, std::span<AvatarAnimation> animations) {
   std::vector<Joint> old = std::exchange(avatar.skeleton.joints, {});
   std::vector<bool> wanted(old.size());
   const std::vector<int*> roles = find_joint_roles(avatar);
@@ -145,6 +152,11 @@ void drop_unused_joints(Avatar& avatar) {
   for (int* joint : roles) *joint = places[*joint];
   for (Vertex& vertex : avatar.mesh.vertices)
     for (std::uint16_t& joint : vertex.skin.joints) joint = places[joint];
+  for (AvatarAnimation& animation : animations) {
+    for (JointTrack& track : animation.clip.tracks) track.joint = places[track.joint];
+    std::erase_if(animation.clip.tracks,
+                  [](const JointTrack& track) { return track.joint == no_joint; });
+  }
 }
 
 }  // namespace baolero::packing

@@ -14,8 +14,10 @@ bool is_bound(const Avatar& avatar, std::size_t part);
 /// Drops empty primitives, and gives each of the rest only vertices that it uses, of its own, no
 /// two alike. Levels of detail are dropped.
 void rebuild_vertices(Avatar& avatar);
-void drop_unused_morphs(Avatar& avatar, bool keep_unbound);
-void drop_unused_joints(Avatar& avatar);
+/// Each renumbers the animations' tracks, and drops those of what is dropped. A morph that an
+/// animation shows counts as used.
+void drop_unused_morphs(Avatar& avatar, bool keep_unbound, std::span<AvatarAnimation> animations);
+void drop_unused_joints(Avatar& avatar, std::span<AvatarAnimation> animations);
 
 /// The largest power of two that is no more than a value.
 float grid_below(float value);
@@ -45,9 +47,19 @@ struct EncodedTextures {
 Result<EncodedTextures> encode_textures(Avatar& avatar, const Profile& profile,
                                         const Monitor& monitor);
 
-/// Retargets a motion, and leaves as few keys and digits as the tolerance allows.
-std::pair<PackedMotion, PackReport::Motion> pack_motion(const Avatar& avatar,
-                                                        const NamedMotion& motion,
-                                                        const Profile& profile);
+/// A PNG or JPEG file, which is shrunk unless the profile keeps textures as they are.
+std::string encode_thumbnail(const Texture& thumbnail, const Profile& profile);
+
+using FittedMotion = std::pair<PackedMotion, PackReport::Motion>;
+
+std::size_t count_keys(const ReducedTake& take);
+/// Leaves as few keys and digits as the tolerance allows.
+FittedMotion pack_take(const Avatar& avatar, const std::string& name, const Take& take,
+                       const Profile& profile);
+/// Retargets a motion first.
+FittedMotion pack_motion(const Avatar& avatar, const NamedMotion& motion, const Profile& profile);
+/// An animation with a key on every frame is thinned like a take. Any other keeps its own keys.
+Result<FittedMotion> pack_animation(const Avatar& avatar, const AvatarAnimation& animation,
+                                    const Profile& profile);
 
 }  // namespace baolero::packing

@@ -144,13 +144,26 @@ void tidy_textures(Avatar& avatar, int max_side_px) {
     }
 }
 
+std::string encode_thumbnail(const Texture& thumbnail, const Profile& profile) {
+  constexpr int small_side_px = 256;
+  const int side_px = profile.format == TextureFormat::keep
+                          ? profile.max_side_px
+                          : std::min(profile.max_side_px, small_side_px);
+  const Size size = fit_side(thumbnail.image.size, side_px);
+  const bool png_or_jpeg =
+      thumbnail.file.starts_with("\x89PNG") || thumbnail.file.starts_with("\xff\xd8");
+  if (png_or_jpeg && size == thumbnail.image.size) return thumbnail.file;
+  const Image small = shrink(thumbnail.image, size, true);
+  return is_opaque(small) ? to_jpeg(small) : encode_texture_png(small);
+}
+
 Result<EncodedTextures> encode_textures(Avatar& avatar, const Profile& profile,
                                         const Monitor& monitor) {
   const std::vector<TextureRole> roles = find_roles(avatar);
   std::vector<Encoded> encoded(roles.size());
   Workers workers;
   // In batches, so that it can be interrupted.
-  const std::size_t batch = 2 * std::size_t{std::max(std::thread::hardware_concurrency(), 1u)};
+  const std::size_t batch = 2 * std::size_t{usable_cores()};
   for (std::size_t first = 0; first < roles.size(); first += batch) {
     monitor.progress("Encoding", static_cast<double>(first), static_cast<double>(roles.size()));
     if (const auto going = monitor.proceed(); !going) return std::unexpected(going.error());

@@ -1,3 +1,5 @@
+#include "baolero/formats/gltf.hpp"
+#include "support/animated.hpp"
 #include "support/command.hpp"
 #include "support/glb.hpp"
 
@@ -23,6 +25,22 @@ TEST_F(PackCommand, WritesAndReportsByAProfileOfTheUsers) {
   EXPECT_LE(report["after"]["triangles"], 3000);
   EXPECT_EQ(read_file(folder / "a.glb"), read_file(folder / "a.vrm"));
   EXPECT_EQ(read_file(folder / "hero.vrm"), before);
+}
+
+TEST_F(PackCommand, KeepsTheInputsAnimationBesideAMotionAndNamesWhatItLeavesOut) {
+  const Avatar avatar = make_widening_figure();
+  Glb glb(encode_glb(avatar, make_widening_take(avatar)));
+  glb.json["animations"][0]["name"] = "walk";
+  glb.json["extensionsUsed"].push_back("KHR_materials_clearcoat");
+  write_file(folder / "walk.glb", glb.bytes());
+  const Exit exit = baolero({"pack", "walk.glb", "--for", "web", "--motion", "walk.glb", "--outfit",
+                             "crown", "-o", "a.glb"});
+  ASSERT_EQ(exit.status, 0) << exit.err;
+  EXPECT_THAT(exit.err, HasSubstr("walk.glb: the pack leaves out KHR_materials_clearcoat."));
+  const Json animations = Glb(read_file(folder / "a.glb")).json["animations"];
+  ASSERT_EQ(animations.size(), 2);
+  EXPECT_EQ(animations[0]["name"], "walk");
+  EXPECT_EQ(animations[1]["name"], "walk-2");
 }
 
 TEST_F(PackCommand, RefusesWhatItCannotDo) {

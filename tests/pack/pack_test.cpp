@@ -5,6 +5,7 @@
 #include "baolero/formats/gltf.hpp"
 #include "baolero/formats/motion.hpp"
 #include "baolero/render/renderer.hpp"
+#include "support/animated.hpp"
 #include "support/check.hpp"
 #include "support/figure.hpp"
 #include "support/glb.hpp"
@@ -185,6 +186,123 @@ TEST(Pack, MotionStaysWithinItsToleranceAndPlaysBack) {
   const LoadedMotion back = must(decode_motion(pack.bytes, "pack.glb"));
   EXPECT_THAT(back.clips, ElementsAre("wave"));
   EXPECT_LT(joint_error(wave, resample(back.performance, wave.fps)).worst_m, 0.01f);
+}
+
+AnimatedFile repacked(const AnimatedFile& file, const std::string& profile) {
+  return {must(pack_avatar(file.avatar, must(load_profile(profile)), {}, {}, file.extras)).bytes,
+          "pack.glb"};
+}
+
+TEST(Pack, TheBakedAnimationOfAGlbOrFbxInAnAPoseIsKept) {
+  Avatar avatar = make_widening_figure();
+  const Quat lowered = glm::angleAxis(-45 * degree, z_axis);
+  const int arm = avatar.skeleton.humanoid[Bone::left_upper_arm];
+  TakeFrame a_pose{rest_pose(avatar.skeleton)};
+  a_pose.pose[arm].rotation = lowered;
+  for (std::size_t i = 0; const Vec3 point : skin_in(avatar, a_pose))
+    avatar.mesh.vertices[i++].position = point;
+  avatar.skeleton.joints[arm].rest.rotation = lowered;
+  const Take take = make_widening_take(avatar);
+  for (const std::string& bytes : {encode_glb(avatar, take), encode_fbx(avatar, take)}) {
+    const AnimatedFile back = repacked({bytes, "hero"}, "mobile");
+    ASSERT_EQ(back.extras.animations.size(), 1);
+    EXPECT_NEAR(back.extras.animations[0].clip.duration_s, 1, 1e-3f);
+    EXPECT_EQ(back.avatar.mesh.morphs.size(), 1) << "the unused one goes";
+    for (const int t : {0, 11, 30})
+      EXPECT_LT(skin_gap_m(skin_in(avatar, take.frames[t]), back.skin_at(0, t / 30.f)), 0.003f)
+          << t;
+  }
+}
+
+TEST(Pack, AJointThatLoadingGaveAnotherParentStillGoesWhereItWasAnimated) {
+  const Avatar avatar = make_widening_figure();
+  const Take take = make_widening_take(avatar);
+  const std::string bytes = encode_glb(avatar, take);
+  AnimatedFile file(bytes, "hero.glb");
+  Skeleton& skeleton = file.avatar.skeleton;
+  const int shin = skeleton.humanoid[Bone::right_lower_leg];
+  skeleton.joints[shin].rest = decompose(rest_matrices(skeleton)[shin]);
+  skeleton.joints[shin].parent = 0;
+  file.extras = must(decode_avatar_extras(bytes, "hero.glb", file.avatar));
+  EXPECT_LT(skin_gap_m(skin_in(avatar, take.frames[15]), file.skin_at(0, 0.5f)), 0.001f);
+}
+
+/// Adds a channel of floats to the last animation.
+void add_channel(Glb& glb, const Json& target, const char* interpolation,
+                 const std::vector<float>& times_s, const char* type,
+                 const std::vector<float>& values) {
+  const auto add = [&](const std::vector<float>& numbers, const std::string& kind) {
+    glb.json["accessors"].push_back(
+        {{"bufferView", glb.add_view(std::as_bytes(std::span(numbers)))},
+         {"componentType", 5126},
+         {"type", kind},
+         {"count", numbers.size() / (kind == "SCALAR" ? 1 : kind.back() - '0')}});
+    return glb.json["accessors"].size() - 1;
+  };
+  const Json sampler{{"input", add(times_s, "SCALAR")},
+                     {"output", add(values, type)},
+                     {"interpolation", interpolation}};
+  Json& animation = glb.json["animations"].back();
+  animation["channels"].push_back({{"sampler", animation["samplers"].size()}, {"target", target}});
+  animation["samplers"].push_back(sampler);
+}
+
+TEST(Pack, AnimationsKeepTheirStepsCurvesAndLengthsWhereJointsAndMorphsAreDropped) {
+  Avatar avatar = make_widening_figure();
+  const auto mesh = avatar.skeleton.joints.size() + 1;
+  avatar.skeleton.joints.push_back({"socket", 0});
+  const int arm = avatar.skeleton.humanoid[Bone::left_upper_arm];
+  Glb glb(encode_vrm(avatar));
+  // The socket becomes the first child of the hips, so dropping it renumbers the other joints.
+  Json& children = glb.json["nodes"][0]["children"];
+  std::swap(children.front(), children.back());
+  const auto target = [](std::size_t node, const char* path) {
+    return Json{{"node", node}, {"path", path}};
+  };
+  glb.json["animations"].push_back({{"name", "steps"}});
+  add_channel(glb, target(arm, "rotation"), "STEP", {0, 0.5f}, "VEC4",
+              {0, 0, 0, 1, 0, 0, 0.6f, 0.8f});
+  add_channel(glb, target(mesh, "weights"), "STEP", {0, 0.7f}, "SCALAR", {0, 0, 0, 1});
+  glb.json["animations"].push_back({{"name", "curves"}});
+  add_channel(glb, target(0, "translation"), "CUBICSPLINE", {0, 1}, "VEC3",
+              {0, 0, 0, 0, 1, 0, 0, 2, 0, 0, -2, 0, 1, 1, 0, 0, 0, 0});
+  add_channel(glb, target(mesh, "weights"), "CUBICSPLINE", {0, 1}, "SCALAR",
+              {0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0});
+  glb.json["animations"].push_back({{"name", "unseen"}});
+  add_channel(glb, target(mesh - 1, "translation"), "LINEAR", {0, 2}, "VEC3", {0, 0, 0, 1, 0, 0});
+
+  const AnimatedFile source(glb.bytes(), "hero.vrm");
+  EXPECT_GT(skin_gap_m(source.skin_at(0, 0.69f), source.skin_at(0, 0.71f)), 0.02f);
+  const AnimatedFile back = repacked(source, "web");
+  EXPECT_FALSE(std::ranges::contains(back.avatar.skeleton.joints, "socket", &Joint::name));
+  ASSERT_EQ(back.extras.animations.size(), 3);
+  for (std::size_t i = 0; i < 3; ++i) {
+    EXPECT_EQ(back.extras.animations[i].clip.name, source.extras.animations[i].clip.name);
+    EXPECT_EQ(back.extras.animations[i].clip.duration_s,
+              source.extras.animations[i].clip.duration_s);
+    for (const float time_s : {0.3f, 0.69f, 0.71f})
+      EXPECT_LT(skin_gap_m(source.skin_at(i, time_s), back.skin_at(i, time_s)), 0.002f)
+          << i << ' ' << time_s;
+  }
+}
+
+TEST(Pack, TheThumbnailOfEitherVersionOfVrmIsKept) {
+  for (const bool old : {false, true}) {
+    Glb glb = old ? figure_vrm0() : swatches_vrm();
+    const Image picture({512, 512}, {200, 40, 90, 255});
+    const std::string png = encode_texture_png(picture);
+    const std::size_t image = glb.json["images"].size();
+    glb.json["images"].push_back({{"bufferView", glb.add_view(std::as_bytes(std::span(png)))}});
+    glb.json["textures"].push_back({{"source", image}});
+    if (old)
+      glb.json["extensions"]["VRM"]["meta"]["texture"] = glb.json["textures"].size() - 1;
+    else
+      glb.json["extensions"]["VRMC_vrm"]["meta"]["thumbnailImage"] = image;
+    const Texture kept = repacked({glb.bytes(), "a.vrm"}, old ? "web" : "desktop")
+                             .extras.thumbnail.value_or(Texture{});
+    ASSERT_EQ(kept.image.size.width, old ? 256 : 512);
+    EXPECT_TRUE(near(rgb(kept.image.at(9, 9)), {200, 40, 90}, 4));
+  }
 }
 
 TEST(Simplify, LevelsShrinkAndTheFaceGoesLast) {

@@ -14,7 +14,7 @@ inline constexpr std::size_t max_coarser_levels = 8;
 
 struct PackedMotion {
   std::string name;
-  ReducedTake keys;
+  ReducedTake keys;  ///< The keys of its joints may also be steps or cubic.
 };
 
 struct Packing {
@@ -27,6 +27,7 @@ struct Packing {
   /// A PNG or JPEG file for each texture whose own file is KTX2, for loaders that cannot read that.
   std::vector<std::string> fallbacks;
   std::vector<PackedMotion> motions;
+  std::string thumbnail;  ///< A PNG or JPEG file, or empty.
 };
 
 /// Each primitive is one draw. Credits that are not VRM 1.0's are kept, beside a cautious

@@ -6,6 +6,7 @@
 
 #include "baolero/avatar/avatar.hpp"
 #include "baolero/core/monitor.hpp"
+#include "baolero/formats/avatar_extras.hpp"
 #include "baolero/formats/packed.hpp"
 #include "baolero/formats/profile.hpp"
 #include "baolero/rig/performance.hpp"
@@ -58,9 +59,11 @@ struct Pack {
   PackReport report;
 };
 
-/// Fails only if it is cancelled, or an encoder does. The avatar must have triangles.
+/// Fails if it is cancelled, an encoder does, or an animation is over a limit. The avatar must have
+/// triangles. The animations of `extras` come first in the pack, and then the motions.
 Result<Pack> pack_avatar(Avatar avatar, const Profile& profile,
-                         std::span<const NamedMotion> motions = {}, const Monitor& monitor = {});
+                         std::span<const NamedMotion> motions = {}, const Monitor& monitor = {},
+                         AvatarExtras extras = {});
 
 /// For people, or as JSON.
 std::string describe_pack(const PackReport& report, bool as_json);
