@@ -21,14 +21,28 @@ Doubles to_doubles(const Mat4& matrix) {
   return {glm::value_ptr(matrix), glm::value_ptr(matrix) + 16};
 }
 
+/// Programs disagree on FBX's texture transforms, so the colour texture's is applied here.
+Doubles shown_uvs(const Mesh& mesh) {
+  Doubles uvs(2 * mesh.vertices.size());
+  for (const Primitive& primitive : mesh.primitives) {
+    const TextureUse& use = primitive.material.textures[Slot::base];
+    const glm::mat2 turn(std::cos(use.rotation), -std::sin(use.rotation), std::sin(use.rotation),
+                         std::cos(use.rotation));
+    for (const std::size_t index : primitive.indices) {
+      const Vec2 uv = use.offset + turn * (use.scale * mesh.vertices[index].uvs[use.uv_set]);
+      uvs[2 * index] = uv.x;
+      uvs[2 * index + 1] = 1 - uv.y;
+    }
+  }
+  return uvs;
+}
+
 std::int64_t add_geometry(Scene& scene, const Avatar& avatar) {
   Doubles places;
   Doubles normals;
-  Doubles uvs;
   for (const Vertex& vertex : avatar.mesh.vertices) {
     append_vector(places, vertex.position * units_per_m);
     append_vector(normals, vertex.normal);
-    uvs.insert(uvs.end(), {vertex.uvs[0].x, 1 - vertex.uvs[0].y});
   }
   Indices corners;
   Indices materials;
@@ -55,7 +69,7 @@ std::int64_t add_geometry(Scene& scene, const Avatar& avatar) {
   };
   element("LayerElementNormal", "", "ByVertice", "Direct").add("Normals", normals);
   Node& uv = element("LayerElementUV", "UVMap", "ByPolygonVertex", "IndexToDirect");
-  uv.add("UV", uvs);
+  uv.add("UV", shown_uvs(avatar.mesh));
   uv.add("UVIndex", corners);
   element("LayerElementMaterial", "", "ByPolygon", "IndexToDirect").add("Materials", materials);
   Node& layer = geometry.add("Layer", 0);
@@ -74,6 +88,8 @@ std::int64_t add_texture(Scene& scene, const Texture& texture, int index) {
       "texture" + std::to_string(index) + (type == "image/jpeg" ? ".jpg" : ".png");
   Node& video = scene.add("Video", name, "Video", "Clip");
   video.add("Type", "Clip");
+  // Autodesk's SDK extracts an embedded picture only if it has this property.
+  video.add("Properties70").add("P", "Path", "KString", "XRefUrl", "", name);
   video.add("Filename", name);
   video.add("RelativeFilename", name);
   video.add("Content", Blob{type == "image/jpeg" || type == "image/png" ? texture.file
@@ -94,18 +110,29 @@ void add_materials(Scene& scene, const Avatar& avatar, std::int64_t model) {
     const std::int64_t id = scene.last_id;
     node.add("Version", 102);
     node.add("ShadingModel", "Phong");
-    node.add("Properties70")
-        .vector("DiffuseColor", "Color", glm::convertLinearToSRGB(material.base_colour))
-        .property("SpecularFactor", "Number", "A", 0.)
-        .property("Shininess", "Number", "A", 2.);
+    Node& values =
+        node.add("Properties70")
+            .vector("DiffuseColor", "Color", glm::convertLinearToSRGB(material.base_colour))
+            .vector("EmissiveColor", "Color", glm::convertLinearToSRGB(material.emissive_colour))
+            .property("SpecularFactor", "Number", "A", 0.)
+            .property("Shininess", "Number", "A", 2.);
+    if (material.alpha_mode == AlphaMode::blend && material.opacity < 1)
+      values.vector("TransparentColor", "Color", Vec3(1))
+          .property("TransparencyFactor", "Number", "A", 1. - material.opacity)
+          .property("Opacity", "double", "", double{material.opacity});
     scene.link(id, model);
-    const int texture = material.textures[Slot::base].texture;
-    if (texture < 0) continue;
-    if (!textures.contains(texture))
-      textures[texture] = add_texture(scene, avatar.textures[texture], texture);
-    scene.link(textures[texture], id, "DiffuseColor");
-    if (material.alpha_mode != AlphaMode::opaque)
-      scene.link(textures[texture], id, "TransparencyFactor");
+    const auto link_texture = [&](Slot slot, const char* property) {
+      const int texture = material.textures[slot].texture;
+      if (texture < 0) return;
+      if (!textures.contains(texture))
+        textures[texture] = add_texture(scene, avatar.textures[texture], texture);
+      scene.link(textures[texture], id, property);
+    };
+    link_texture(Slot::base, "DiffuseColor");
+    link_texture(Slot::normal, "NormalMap");
+    // In FBX a texture takes its colour's place, so one that is multiplied by black is left out.
+    if (material.emissive_colour != Vec3(0)) link_texture(Slot::emissive, "EmissiveColor");
+    if (material.alpha_mode != AlphaMode::opaque) link_texture(Slot::base, "TransparencyFactor");
   }
 }
 
