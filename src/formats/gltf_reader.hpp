@@ -30,6 +30,10 @@ TextureUse read_texture(GltfReader& reader, const Field& index);
 Material read_material(GltfReader& reader, int index);
 /// Nothing if VRM 0.x leaves the material as glTF has it.
 std::optional<Material> read_vrm0_material(GltfReader& reader, int index, Material plain);
+/// UniVRM wrote glTF's emissive factor in sRGB until its version 0.107.
+bool has_srgb_emission(const Field& root);
+/// The unlit shaders of VRM 0.x ignore the colours of vertices, which glTF's would show.
+void drop_unlit_vertex_colours(GltfReader& reader, const Field& vrm);
 
 void read_node_mesh(GltfReader& reader, int node, Viewers viewers);
 

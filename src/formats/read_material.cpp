@@ -1,3 +1,5 @@
+#include <glm/gtc/color_space.hpp>
+
 #include "gltf_reader.hpp"
 #include "vrm_names.hpp"
 
@@ -101,6 +103,8 @@ Material read_material(GltfReader& reader, int index) {
       source.extension("KHR_materials_emissive_strength")["emissiveStrength"].number(
           source.extension("VRMC_materials_hdr_emissiveMultiplier")["emissiveMultiplier"].number(
               1));
+  if (has_srgb_emission(reader.root()))
+    material.emissive_colour = glm::convertSRGBToLinear(glm::max(material.emissive_colour, 0.f));
   material.textures[Slot::emissive] = read_texture_info(reader, source["emissiveTexture"]);
   material.textures[Slot::normal] = read_texture_info(reader, source["normalTexture"]);
   material.normal_scale = source["normalTexture"]["scale"].number(1);

@@ -3,6 +3,7 @@
 
 #include "baolero/core/limits.hpp"
 #include "gltf_reader.hpp"
+#include "radius_scale.hpp"
 #include "vrm_names.hpp"
 
 /// VRM 0.x faces -Z, and its own vectors are Unity's, with z the other way again.
@@ -46,13 +47,13 @@ void bind_material(const Mesh& mesh, Expression& expression, const Field& value)
   const std::string property = value["propertyName"].text();
   const std::string name = value["materialName"].text();
   const Vec4 target = value["targetValue"].vector(Vec4(1));
+  const Vec3 stored = glm::max(Vec3(target), 0.f);
+  // Unity keeps emission in linear light, and its other colours in sRGB.
+  const Vec4 colour(property == "_EmissionColor" ? stored : glm::convertSRGBToLinear(stored),
+                    target.a);
   for (int i = 0; i < std::ssize(mesh.primitives); ++i) {
     if (mesh.primitives[i].material.name != name) continue;
-    if (tints.contains(property))
-      expression.colours.push_back(
-          {i,
-           tints.at(property),
-           {glm::convertSRGBToLinear(glm::max(Vec3(target), 0.f)), target.a}});
+    if (tints.contains(property)) expression.colours.push_back({i, tints.at(property), colour});
     if (!property.starts_with("_MainTex_ST")) continue;
     UvBind bind{i, {target.z, 1 - target.w - target.y}, {target.x, target.y}};
     if (property != "_MainTex_ST") {  // _S and _T move one axis alone.
@@ -117,10 +118,11 @@ void add_chains(Draft& draft, int top, const SpringChain& pattern, SpringJoint s
     }
     const Joint leaf = draft.avatar.skeleton.joints[settings.joint];
     const Vec3 onward = direction_or(rest[settings.joint][3] - rest[leaf.parent][3], -y_axis);
-    settings.joint =
-        draft.add_joint({leaf.name + "_end",
-                         settings.joint,
-                         {glm::inverse(Mat3(rest[settings.joint])) * onward * tail_m}});
+    const Vec3 tail = glm::inverse(Mat3(rest[settings.joint])) * onward * tail_m *
+                      radius_scale(rest[settings.joint]);
+    // UniVRM scales a joint's radius with its node in VRM 0.x, though not in 1.0.
+    for (SpringJoint& link : chain.joints) link.radius_m *= radius_scale(rest[link.joint]);
+    settings.joint = draft.add_joint({leaf.name + "_end", settings.joint, {tail}});
     chain.joints.push_back(settings);
     draft.avatar.springs.chains.push_back(std::move(chain));
   }
@@ -169,6 +171,7 @@ void read_vrm0(GltfReader& reader, const Field& vrm) {
   keep_terms(avatar.credits, meta, {"title", "author", "licenseName", "texture"});
   for (const Field& bone : vrm["humanoid"]["humanBones"].items())
     map_vrm_bone(reader, bone["bone"].text(), bone["node"], true);
+  drop_unlit_vertex_colours(reader, vrm);
   read_expressions(reader, vrm["blendShapeMaster"]["blendShapeGroups"]);
   avatar.look_at = read_old_look_at(vrm["firstPerson"]);
   read_old_springs(reader, vrm["secondaryAnimation"]);

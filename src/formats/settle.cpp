@@ -4,6 +4,7 @@
 #include "baolero/animate/t_pose.hpp"
 #include "baolero/core/filter.hpp"
 #include "draft.hpp"
+#include "radius_scale.hpp"
 
 namespace baolero::loading {
 namespace {
@@ -32,7 +33,8 @@ void finish_faces(Mesh& mesh, const std::vector<Mat3>& turns) {
   }
 }
 
-/// Moves the mesh from the spaces of its binds to the model's at rest.
+/// Moves the mesh from the spaces of its binds to the model's at rest, and the colliders' radii
+/// too.
 void bake(Draft& draft) {
   Mesh& mesh = draft.avatar.mesh;
   const std::vector<Mat4> rest = rest_matrices(draft.avatar.skeleton);
@@ -75,6 +77,8 @@ void bake(Draft& draft) {
   for (std::uint32_t i = 0; i < turns.size(); ++i)
     mesh.vertices[i].normal = turn_normal(i, mesh.vertices[i].normal);
   finish_faces(mesh, turns);
+  for (Collider& collider : draft.avatar.springs.colliders)
+    collider.radius_m *= radius_scale(rest[collider.joint]);
 }
 
 /// The box round the vertices that a foot, or what hangs from it, has most of.

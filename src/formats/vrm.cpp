@@ -5,6 +5,7 @@
 #include "baolero/formats/gltf.hpp"
 #include "baolero/formats/packed.hpp"
 #include "glb_builder.hpp"
+#include "radius_scale.hpp"
 #include "vrm_names.hpp"
 
 namespace baolero {
@@ -94,9 +95,10 @@ Json write_look_at(const LookAt& look) {
   return written;
 }
 
-Json write_collider(GlbBuilder& glb, const Collider& collider) {
+Json write_collider(GlbBuilder& glb, const Collider& collider, const Mat4& node) {
+  const float radius = collider.radius_m / radius_scale(node);
   const char* kind = collider.tail == collider.offset ? "sphere" : "capsule";
-  Json shape{{kind, {{"offset", to_array(collider.offset)}, {"radius", collider.radius_m}}}};
+  Json shape{{kind, {{"offset", to_array(collider.offset)}, {"radius", radius}}}};
   if (collider.tail != collider.offset) shape[kind]["tail"] = to_array(collider.tail);
   Json written{{"node", collider.joint}, {"shape", shape}};
   if (!collider.inside && collider.normal == Vec3(0)) return written;
@@ -111,10 +113,12 @@ Json write_collider(GlbBuilder& glb, const Collider& collider) {
   return written;
 }
 
-Json write_springs(GlbBuilder& glb, const SpringRig& rig) {
+Json write_springs(GlbBuilder& glb, const Avatar& avatar) {
+  const SpringRig& rig = avatar.springs;
+  const std::vector<Mat4> rest = rest_matrices(avatar.skeleton);
   Json written{{"specVersion", "1.0"}};
   for (const Collider& collider : rig.colliders)
-    written["colliders"].push_back(write_collider(glb, collider));
+    written["colliders"].push_back(write_collider(glb, collider, rest[collider.joint]));
   for (const SpringChain& chain : rig.chains) {
     Json spring{{"name", chain.name}};
     if (chain.centre != no_joint) spring["center"] = chain.centre;
@@ -164,7 +168,7 @@ void add_vrm(GlbBuilder& glb, const Avatar& avatar, const MeshLayout& layout) {
         {{"node", node.index}, {"type", names::viewers[static_cast<int>(node.viewers)]}});
   glb.extend(document, "VRMC_vrm") = vrm;
   if (!avatar.springs.chains.empty())
-    glb.extend(document, "VRMC_springBone") = write_springs(glb, avatar.springs);
+    glb.extend(document, "VRMC_springBone") = write_springs(glb, avatar);
   for (const Constraint& constraint : avatar.constraints)
     glb.extend(document["nodes"][constraint.joint], "VRMC_node_constraint") =
         write_constraint(constraint);

@@ -4,6 +4,7 @@
 #include <draco/mesh/triangle_soup_mesh_builder.h>
 #include <meshoptimizer.h>
 
+#include "baolero/avatar/actor.hpp"
 #include "baolero/formats/gltf.hpp"
 #include "support/check.hpp"
 #include "support/figure.hpp"
@@ -93,6 +94,102 @@ TEST(Load, AnOldVrmIsTurnedRoundAndTranslated) {
   EXPECT_TRUE(near(joints[0].gravity, -x_axis));
   const Collider& collider = avatar.springs.colliders.at(0);
   EXPECT_TRUE(near(Mat3(rest[collider.joint]) * collider.offset, {-0.1f, 0, 0.2f}));
+}
+
+TEST(Load, AnOldMToonShadesWithItsMainTextureAndEmitsInLinearLight) {
+  Glb glb = figure_vrm0();
+  Json& vrm = glb.json["extensions"]["VRM"];
+  Json& source = vrm["materialProperties"][0];
+  source["vectorProperties"]["_EmissionColor"] = {0.5, 0, 2, 1};
+  source["floatProperties"].update({{"_OutlineWidthMode", 3}, {"_BlendMode", 3}});
+  vrm["blendShapeMaster"]["blendShapeGroups"][1]["materialValues"][0]["propertyName"] =
+      "_EmissionColor";
+  const Avatar avatar = load(glb);
+  const Material& material = avatar.mesh.primitives[0].material;
+  ASSERT_TRUE(material.textures[Slot::base].used());
+  EXPECT_EQ(material.textures[Slot::shade], material.textures[Slot::base]);
+  EXPECT_EQ(material.emissive_colour, Vec3(0.5f, 0, 2));
+  EXPECT_EQ(avatar.expression(Face::surprised).colours.at(0).colour.r, 0.5f);
+  EXPECT_EQ(material.outline_width, 0);
+  EXPECT_TRUE(material.blend_writes_depth);
+
+  glb.json["textures"].push_back({{"source", 1}});
+  source["textureProperties"]["_ShadeTexture"] = glb.json["textures"].size() - 1;
+  const auto textures = load(glb).mesh.primitives[0].material.textures;
+  EXPECT_NE(textures[Slot::shade].texture, textures[Slot::base].texture);
+}
+
+TEST(Load, OldUnlitShadersAreReadAsUniVrmMigratesThem) {
+  using enum AlphaMode;
+  Glb glb = figure_vrm0();
+  Json& attributes = glb.json["meshes"][0]["primitives"][0]["attributes"];
+  attributes["COLOR_0"] = attributes["NORMAL"];
+  Json& source = glb.json["extensions"]["VRM"]["materialProperties"][0];
+  source["vectorProperties"]["_Color"] = {1, 0, 0, 1};
+  for (const auto& [shader, alpha, green] : {std::tuple("Unlit/Color", opaque, 0.f),
+                                             {"Unlit/Texture", opaque, 1.f},
+                                             {"Unlit/Transparent", blend, 1.f},
+                                             {"Unlit/Transparent Cutout", mask, 1.f},
+                                             {"VRM/UnlitCutout", mask, 1.f},
+                                             {"VRM/UnlitTransparentZWrite", blend, 0.f}}) {
+    SCOPED_TRACE(shader);
+    source["shader"] = shader;
+    const Mesh mesh = load(glb).mesh;
+    const Material& material = mesh.primitives[0].material;
+    EXPECT_EQ(material.shading, Shading::unlit);
+    EXPECT_EQ(material.alpha_mode, alpha);
+    EXPECT_EQ(material.base_colour.g, green);
+    EXPECT_EQ(mesh.vertices[mesh.primitives[0].indices[0]].colour, Vec4(1));
+  }
+}
+
+TEST(Load, TheEmissionOfAPlainMaterialFromAnEarlyUniVrmIsSrgb) {
+  Glb glb = figure_vrm0();
+  Json& vrm = glb.json["extensions"]["VRM"];
+  vrm["materialProperties"][0] = {{"shader", "VRM_USE_GLTFSHADER"}};
+  glb.json["materials"][0] = {{"emissiveFactor", {0.5, 0, 0}}};
+  for (const auto& [exporter, red] :
+       {std::pair("UniVRM-0.99.4", 0.214f), {"UniVRM-0.107.0", 0.5f}, {"Blender", 0.5f}}) {
+    vrm["exporterVersion"] = exporter;
+    EXPECT_NEAR(load(glb).mesh.primitives[0].material.emissive_colour.r, red, 1e-3f) << exporter;
+  }
+}
+
+/// How far from rest the springs turn a joint of an avatar that stands still.
+float widest_swing_degrees(const Avatar& avatar) {
+  const TakeFrame shown = Actor(std::make_shared<const Avatar>(avatar)).update({}, 0);
+  float widest = 0;
+  for (const SpringJoint& link : avatar.springs.chains.at(0).joints)
+    widest = std::max(widest, degrees_between(shown.pose[link.joint].rotation,
+                                              avatar.skeleton.joints[link.joint].rest.rotation));
+  return widest;
+}
+
+TEST(Load, CollidersTakeTheScaleOfTheNodesAboveThem) {
+  // The hair hangs 10 cm behind the head's joint, and its tip is level with that joint.
+  const auto with_collider = [](float radius, bool as_vrm1) {
+    Glb glb = figure_vrm0();
+    Json& springs = glb.json["extensions"]["VRM"]["secondaryAnimation"];
+    springs["boneGroups"][0].update({{"gravityPower", 0}, {"hitRadius", as_vrm1 ? 0 : 0.01}});
+    springs["colliderGroups"][0] = {{"node", make_figure()->skeleton.humanoid[Bone::head]},
+                                    {"colliders", {{{"radius", radius}}}}};
+    return as_vrm1 ? Glb(encode_vrm(load(glb))) : glb;
+  };
+  for (const bool as_vrm1 : {false, true})
+    for (const float radius : {0.085f, 0.12f}) {
+      const Glb plain = with_collider(radius, as_vrm1);
+      const float wanted = widest_swing_degrees(load(plain));
+      EXPECT_EQ(wanted > 5, radius > 0.1f);
+      for (const auto& [node, scale] : {std::pair("hips", 0.5f), {"hips", 4.f}, {"neck", 0.1f}}) {
+        SCOPED_TRACE(testing::Message() << as_vrm1 << ' ' << radius << ' ' << node << ' ' << scale);
+        Glb glb = plain;
+        glb.node(node)["scale"] = {scale, scale, scale};
+        const Avatar avatar = load(glb);
+        EXPECT_NEAR(widest_swing_degrees(avatar), wanted, 3);
+        const Avatar written = load(Glb(encode_vrm(avatar)));
+        EXPECT_NEAR(written.springs.colliders.at(0).radius_m, radius * scale, 1e-5f);
+      }
+    }
 }
 
 TEST(Load, CreditsSurviveAnExportAsGlb) {
