@@ -6,6 +6,7 @@ install(TARGETS baolero ${program_part})
 install(DIRECTORY ${BAOLERO_MODEL_DIR}/ DESTINATION share/baolero/models ${program_part}
   PATTERN ".lock" EXCLUDE)
 install(DIRECTORY examples DESTINATION share/baolero ${program_part} PATTERN "__pycache__" EXCLUDE)
+install(FILES data/web/obs.html DESTINATION share/baolero ${program_part})
 install(FILES README.md README.zh.md CHANGELOG.md CONTRIBUTING.md LICENSE THIRD_PARTY.md
   DESTINATION ${CMAKE_INSTALL_DOCDIR} ${program_part})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} ${program_part})

@@ -77,6 +77,7 @@ endfunction()
 set(studio ${CMAKE_CURRENT_SOURCE_DIR}/studio)
 baolero_script_test(Studio.EachFlowInChromium ${studio}/run ${studio}/flows.test.js)
 baolero_script_test(Studio.ItsServerKeepsToItsOwn ${studio}/run ${studio}/server.test.js)
+baolero_script_test(Live.ThePageForObsWaitsInChromium ${studio}/run ${studio}/obs.test.js)
 baolero_script_test(Docs.EveryCommandRuns python3 ${CMAKE_CURRENT_SOURCE_DIR}/docs_test.py)
 
 # A game would have to be built with the sanitizers too.

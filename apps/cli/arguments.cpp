@@ -179,6 +179,8 @@ void add_flags(CLI::App& command, LiveJob& job) {
   command.add_flag("--show-camera", job.show_camera, "Put the camera's own picture in a corner");
   command.add_flag("--vrm1-names", job.vrm1_names,
                    "Send expressions over VMC by their VRM 1.0 names");
+  command.add_flag("--vmc-normalised", job.vmc_normalised,
+                   "Send normalised bones over VMC, for a receiver with another model");
   add_models(command, job.tracker.models);
 }
 

@@ -108,6 +108,7 @@ export const chinese = {
   danceToSound: "随声音起舞",
   record: "录制",
   obsAddress: "OBS 地址",
+  obsPage: "如果 OBS 可能先启动，请保存此页面，并将它设为该来源的“本地文件”。它会等待直播开始。",
   obsNote: "在 OBS 中添加“浏览器”来源，填入此地址，宽 {0}、高 {1}。要更换角色或画面，请先停止再重新开始。",
   calibrate: "校准",
   calibrateNote: "然后目视前方，保持不动两秒。",

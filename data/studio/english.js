@@ -107,6 +107,7 @@ export const english = {
   danceToSound: "Dance to the sound",
   record: "Record",
   obsAddress: "Address for OBS",
+  obsPage: "If OBS may start first, save this page and give it as the source's local file. It waits for the show.",
   obsNote: "In OBS, add a Browser source with this address, {0} wide and {1} high. To change the avatar or the picture, stop and go live again.",
   calibrate: "Calibrate",
   calibrateNote: "Then hold still and look ahead for two seconds.",

@@ -66,6 +66,7 @@ function renderShow() {
   byId("live-form").hidden = job !== undefined;
   byId("on-air").hidden = !url;
   byId("obs", "input").value = url;
+  byId("obs-page").setAttribute("href", `${url}obs.html`);
   byId("obs-note").textContent = say("obsNote", width, height);
 
   // The engine draws only while it is watched.

@@ -69,4 +69,6 @@ addEventListener("keydown", (event) => {
   fetch("key", { method: "POST", body: keyName(event) }).catch(() => {});
 });
 
+// obs.html waits for this before it shows the page.
+parent.postMessage("baolero live", "*");
 watch();

@@ -3,6 +3,7 @@
 #include <format>
 
 #include "baolero/core/file_ledger.hpp"
+#include "baolero/live/vmc.hpp"
 #include "baolero/media/video_reader.hpp"
 #include "live_files.hpp"
 #include "screen.hpp"
@@ -15,10 +16,16 @@ struct Sources {
   bool sound = false;
 };
 
-Result<> open_source(const Endpoint& end, const LiveJob& job, const Avatar& avatar,
+/// Only a VRM can be the model at the other end of VMC too, so no other avatar has any.
+std::shared_ptr<const RawBones> raw_bones_of(const Show& show) {
+  if (!show.formats[0].starts_with("VRM")) return nullptr;
+  return std::make_shared<const RawBones>(*show.members[0], show.formats[0] == "VRM 0.x");
+}
+
+Result<> open_source(const Endpoint& end, const LiveJob& job, const Show& show,
                      const Monitor& monitor, Sources& sources) {
   using enum Endpoint::Kind;
-  const DeviceOptions options{for_avatar(job.tracker, avatar), job.show_camera, job.loop};
+  const DeviceOptions options{for_avatar(job.tracker, *show.group), job.show_camera, job.loop};
   const auto keep = [&](OpenedSource opened, bool sound = false) {
     sources.sound |= sound;
     return std::move(opened).transform(
@@ -27,7 +34,7 @@ Result<> open_source(const Endpoint& end, const LiveJob& job, const Avatar& avat
   if (end.kind == camera) return keep(open_camera(end.name, options));
   if (end.kind == mic) return keep(open_microphone(end.name), true);
   if (end.kind == udp) return keep(listen_for_landmarks(end.address));
-  if (end.kind == vmc) return keep(listen_for_vmc(end.address));
+  if (end.kind == vmc) return keep(listen_for_vmc(end.address, raw_bones_of(show)));
   if (end.kind == stream) return keep(listen_for_stream(end.address));
   if (is_motion_file(end.name))
     return keep(open_motion(end.name, {}, monitor).transform([&](LoadedMotion&& motion) {
@@ -114,7 +121,8 @@ class LiveSinks {
     if (end.kind == window || end.kind == web)
       return (end.kind == web ? open_web(end.address, show.film.size) : open_window(show.film.size))
           .transform([&](auto viewer) { viewers_.push_back(std::move(viewer)); });
-    return (end.kind == vmc ? send_vmc(end.address, show.group, job.vrm1_names)
+    return (end.kind == vmc ? send_vmc(end.address, show.group, job.vrm1_names,
+                                       job.vmc_normalised ? nullptr : raw_bones_of(show))
                             : send_stream(end.address, std::clamp(job.show.fps, 10., 60.)))
         .transform([&](Sink&& sink) { sinks_.push_back(std::move(sink)); });
   }
@@ -195,7 +203,7 @@ Result<std::string> run(const LiveJob& job, const Monitor& monitor) {
 
   Sources sources;
   for (const Endpoint& end : ends->sources)
-    if (const auto opened = open_source(end, job, *show->group, monitor, sources); !opened)
+    if (const auto opened = open_source(end, job, *show, monitor, sources); !opened)
       return std::unexpected(opened.error());
   if (job.dance && !sources.sound) monitor.warn("--dance has no sound to hear. Add --from mic.");
   LiveSinks sinks;

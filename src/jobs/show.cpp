@@ -74,11 +74,13 @@ Result<Show> Show::cast(const ShowOptions& options, Film film, const Monitor& mo
   std::vector names{options.avatar};
   names.insert(names.end(), options.partners.begin(), options.partners.end());
   std::vector<std::shared_ptr<const Avatar>> members;
+  std::vector<std::string> formats;
   for (const std::string& name : names) {
     const auto loaded = open_avatar(name, options.bone_map, options.backends);
     if (!loaded) return std::unexpected(loaded.error());
     pass_on(loaded->warnings, name, monitor);
     members.push_back(loaded->avatar);
+    formats.push_back(loaded->format);
   }
   const auto dressed = check_exports(members, options.outputs).and_then([&] {
     return dress_group(members, names, options.outfits, monitor);
@@ -108,8 +110,8 @@ Result<Show> Show::cast(const ShowOptions& options, Film film, const Monitor& mo
     film.background = std::move(*background);
   }
   return stage_outputs(options).transform([&](Outputs&& outputs) {
-    return Show{options, std::move(members), std::move(actors),
-                nullptr, std::move(outputs), std::move(film)};
+    return Show{options,         std::move(members), std::move(actors), nullptr, std::move(outputs),
+                std::move(film), std::move(formats)};
   });
 }
 

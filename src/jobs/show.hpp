@@ -51,6 +51,7 @@ struct Show {
   std::shared_ptr<const Avatar> group;  ///< All of them as one.
   Outputs outputs;
   Film film;
+  std::vector<std::string> formats;  ///< Of each member's file, such as "VRM 1.0".
 
   /// Does all that can fail early, and starts the renderers.
   static Result<Show> prepare(const ShowOptions& options, Film film, const Monitor& monitor);

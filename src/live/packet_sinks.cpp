@@ -4,11 +4,12 @@
 
 namespace baolero {
 
-Result<Sink> send_vmc(const Address& address, std::shared_ptr<const Avatar> avatar,
-                      bool vrm1_names) {
+Result<Sink> send_vmc(const Address& address, std::shared_ptr<const Avatar> avatar, bool vrm1_names,
+                      std::shared_ptr<const RawBones> raw) {
   return UdpSocket::connect(address).transform([&](UdpSocket&& opened) -> Sink {
     return [socket = std::move(opened),
-            writer = VmcWriter(std::move(avatar), vrm1_names)](const Moment& moment) mutable {
+            writer = VmcWriter(std::move(avatar), vrm1_names, std::move(raw))](
+               const Moment& moment) mutable {
       for (const std::string& packet : writer.packets(moment.fitted, moment.shown, moment.time_s))
         socket.send(packet);
     };

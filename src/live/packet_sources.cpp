@@ -63,13 +63,14 @@ class LandmarkSource : public PacketSource {
 
 class VmcSource : public PacketSource {
  public:
-  using PacketSource::PacketSource;
+  VmcSource(UdpSocket socket, std::shared_ptr<const RawBones> raw)
+      : PacketSource(std::move(socket)), raw_(std::move(raw)), reader_(raw_) {}
 
   News poll(double now_s) override {
     News news;
     // What one sender left must not show under the next.
     if (now_s - heard_s_ > 1) {
-      reader_ = {};
+      reader_ = VmcReader(raw_);
       heard_s_ = now_s;
     }
     drain(news, [&](std::string_view bytes, double) { return reader_.take(bytes); });
@@ -87,6 +88,7 @@ class VmcSource : public PacketSource {
   }
 
  private:
+  std::shared_ptr<const RawBones> raw_;
   VmcReader reader_;
   double heard_s_ = 0;
 };
@@ -110,10 +112,10 @@ class StreamSource : public PacketSource {
   StreamReader reader_;
 };
 
-template <class Kind>
-OpenedSource listen_as(const Address& address) {
-  return UdpSocket::listen(address).transform([](UdpSocket&& socket) -> std::unique_ptr<Source> {
-    return std::make_unique<Kind>(std::move(socket));
+template <class Kind, class... More>
+OpenedSource listen_as(const Address& address, More... more) {
+  return UdpSocket::listen(address).transform([&](UdpSocket&& socket) -> std::unique_ptr<Source> {
+    return std::make_unique<Kind>(std::move(socket), std::move(more)...);
   });
 }
 
@@ -122,7 +124,9 @@ OpenedSource listen_as(const Address& address) {
 OpenedSource listen_for_landmarks(const Address& address) {
   return listen_as<LandmarkSource>(address);
 }
-OpenedSource listen_for_vmc(const Address& address) { return listen_as<VmcSource>(address); }
+OpenedSource listen_for_vmc(const Address& address, std::shared_ptr<const RawBones> raw) {
+  return listen_as<VmcSource>(address, std::move(raw));
+}
 OpenedSource listen_for_stream(const Address& address) { return listen_as<StreamSource>(address); }
 
 }  // namespace baolero

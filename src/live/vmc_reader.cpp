@@ -135,26 +135,27 @@ void VmcReader::apply_shapes() {
 
 std::optional<VmcFrame> VmcReader::newest() {
   if (!std::exchange(changed_, false)) return std::nullopt;
-  auto bones = bones_;
+  PerBone<std::optional<Transform>> bones;
+  std::copy_n(bones_.begin(), bone_count, bones.values.begin());
   for (const Side side : both_sides) {
     if (!unity_thumbs_) break;
-    const auto first = static_cast<std::size_t>(finger_bone(side, 0, 0));
-    bones[first] = bones_[first + 1];
-    bones[first + 1] = bones_[bone_count + static_cast<std::size_t>(side)];
+    bones[finger_bone(side, 0, 0)] = bones[finger_bone(side, 0, 1)];
+    bones[finger_bone(side, 0, 1)] = bones_[bone_count + static_cast<std::size_t>(side)];
   }
+  if (raw_) raw_->normalise(bones);
 
   VmcFrame state{.frame = {.face = face_, .face_driven = has_face_ ? 1.f : 0.f},
                  .has_face = has_face_};
   HumanPose& pose = state.frame.pose;
   for (const Bone bone : all_bones) {
-    const auto& place = bones[static_cast<std::size_t>(bone)];
+    const auto& place = bones[bone];
     if (!place) continue;
     pose.rotations[bone] = place->rotation;
     state.sent[bone] = true;
     state.has_body = state.has_body || parent_bone(bone) != Bone::head;
   }
   pose.rotations[Bone::hips] = root_.rotation * pose.rotations[Bone::hips];
-  pose.travel = glm::clamp(find_travel(pose), -max_vmc_travel, max_vmc_travel);
+  pose.travel = glm::clamp(find_travel(pose, bones), -max_vmc_travel, max_vmc_travel);
   gather_gaze(state.frame, state.sent[Bone::left_eye] + state.sent[Bone::right_eye]);
   for (const Shape& shape : shapes_)
     if (shape.applied) state.others.emplace_back(shape.name, *shape.applied);
@@ -163,10 +164,8 @@ std::optional<VmcFrame> VmcReader::newest() {
 
 /// The bones' positions give the sender's legs, but not how far its soles are below its ankles.
 /// That is learnt from how low a level foot usually is.
-Vec3 VmcReader::find_travel(const HumanPose& pose) {
-  const auto position = [&](Bone bone) {
-    return bones_[static_cast<std::size_t>(bone)].value_or(Transform{}).translation;
-  };
+Vec3 VmcReader::find_travel(const HumanPose& pose, const PerBone<std::optional<Transform>>& bones) {
+  const auto position = [&](Bone bone) { return bones[bone].value_or(Transform{}).translation; };
   Proportions body;
   for (const Bone bone : all_bones)
     if (bone != Bone::hips) body.rest[bone] = body.rest[parent_bone(bone)] + position(bone);

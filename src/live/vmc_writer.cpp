@@ -31,8 +31,9 @@ Quat eye_turn(const LookAt& look, Side side, Vec2 gaze) {
 
 }  // namespace
 
-VmcWriter::VmcWriter(std::shared_ptr<const Avatar> avatar, bool vrm1_names)
-    : avatar_(std::move(avatar)) {
+VmcWriter::VmcWriter(std::shared_ptr<const Avatar> avatar, bool vrm1_names,
+                     std::shared_ptr<const RawBones> raw)
+    : avatar_(std::move(avatar)), raw_(std::move(raw)) {
   for (const Bone bone : all_bones) bone_names_[bone] = unity_bone_name(bone);
   for (const Expression& expression : avatar_->expressions) shape_names_.push_back(expression.name);
   for (std::size_t i = 0; i < face_count; ++i)
@@ -58,7 +59,10 @@ std::vector<std::string> VmcWriter::packets(const HumanPose& fitted, const TakeF
     const Vec3 position = bone == Bone::hips
                               ? rest[bone] + fitted.travel * avatar.proportions.leg_length_m()
                               : rest[bone] - rest[present_parent(avatar.skeleton, bone)];
-    write_unity_place(bundles, vmc::bone_address, bone_names_[bone], position, rotations[bone]);
+    const Transform local =
+        raw_ ? raw_->raw(bone, shown.pose) : Transform{position, rotations[bone]};
+    write_unity_place(bundles, vmc::bone_address, bone_names_[bone], local.translation,
+                      local.rotation);
   }
   const std::vector<float>& weights = shown.expression_weights;
   for (std::size_t i = 0; i < shape_names_.size(); ++i)

@@ -25,10 +25,27 @@ constexpr const char* web_page =
 constexpr const char* web_script =
 #include "live.js.inc"
     ;
+constexpr const char* obs_page =
+#include "obs.html.inc"
+    ;
 
 void refuse_request(Response& response, int status, const std::string& reason) {
   response.status = status;
   response.set_content(reason + "\n", "text/plain");
+}
+
+/// The page for OBS as a file to save. It waits for the address by which this browser reached us.
+void serve_obs_page(const Request& request, Response& response) {
+  constexpr std::string_view default_host = "127.0.0.1:8080";
+  const std::string host = lower_case(request.get_header_value("Host"));
+  if (host.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789.:-_[]") != std::string::npos) {
+    refuse_request(response, 400, "The Host header is not a name and a port.");
+    return;
+  }
+  std::string page = obs_page;
+  page.replace(page.find(default_host), default_host.size(), host);
+  response.set_header("Content-Disposition", R"(attachment; filename="baolero-obs.html")");
+  response.set_content(std::move(page), "text/html; charset=utf-8");
 }
 
 /// "quit" is no key: a viewer may not end the stream.
@@ -102,6 +119,7 @@ struct Website {
     server.Get("/live.js", [](const Request&, Response& response) {
       response.set_content(web_script, "text/javascript");
     });
+    server.Get("/obs.html", serve_obs_page);
     server.Get("/frame", std::bind_front(&Website::serve_frame, this));
     server.Get("/frame.png",
                [this, size](const Request&, Response& response) { serve_png(response, size); });

@@ -1,6 +1,7 @@
 #include <csignal>
 
 #include "baolero/dance/routine.hpp"
+#include "baolero/formats/gltf.hpp"
 #include "baolero/formats/motion.hpp"
 #include "baolero/live/mark_packet.hpp"
 #include "baolero/live/source.hpp"
@@ -8,6 +9,7 @@
 #include "baolero/media/video_reader.hpp"
 #include "support/command.hpp"
 #include "support/figure.hpp"
+#include "support/glb.hpp"
 #include "support/measures.hpp"
 #include "support/sightings.hpp"
 
@@ -109,6 +111,41 @@ TEST_F(Live, LandmarksDriveVmcAndAreCalibratedAndSettingsReload) {
   const Exit exit = program.wait();
   EXPECT_EQ(exit.status, 0);
   EXPECT_THAT(exit.err, testing::ContainsRegex("fps.*delay.*dropped [0-9]+, [0-9]+ malformed"));
+}
+
+TEST_F(Live, AVrmWithRestRotationsSendsAndFollowsRawBones) {
+  // Half a turn about z, as Blender gives a thigh, and the same back on its shin.
+  Glb glb(encode_vrm(*make_figure()));
+  glb.node("leftUpperLeg")["rotation"] = glb.node("leftLowerLeg")["rotation"] = {0, 0, 1, 0};
+  for (const int axis : {0, 1}) {
+    Json& place = glb.node("leftLowerLeg")["translation"][axis];
+    place = -place.get<float>();
+  }
+  write_file(folder / "me.vrm", glb.bytes());
+  const auto start_as_vrm = [&](std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(),
+                     {BAOLERO_PROGRAM, "live", "--avatar", "me.vrm", "--end", "120"});
+    return Process(folder.path(), arguments);
+  };
+  const auto thigh_degrees = [&] {
+    return degrees_between(heard().pose.rotations[Bone::left_upper_leg], no_rotation);
+  };
+  const std::string relay = free_port();
+  const Process sender = start_as_vrm({"--from", "up.json", "--loop", "--to", "vmc:" + relay});
+  for (const bool normalised : {true, false}) {
+    std::vector<std::string> arguments{"--from", "vmc:" + relay, "--to", to_ear()};
+    if (normalised) arguments.emplace_back("--vmc-normalised");
+    const Process follower = start_as_vrm(arguments);
+    int frames_up = 0;
+    EXPECT_TRUE(eventually([&] { return has_left_arm_up(heard()) && ++frames_up > 15; }));
+    EXPECT_NEAR(thigh_degrees(), normalised ? 0 : 180, 30);
+    follower.signal(SIGINT);
+    EXPECT_EQ(follower.wait().status, 0);
+    heard();
+    last = {};
+  }
+  sender.signal(SIGINT);
+  EXPECT_EQ(sender.wait().status, 0);
 }
 
 TEST_F(Live, AStreamAndVmcReachOtherCopiesAndCtrlCFinishesTheRecordings) {

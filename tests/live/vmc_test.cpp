@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "baolero/animate/retarget.hpp"
 #include "baolero/live/socket.hpp"
 #include "packets.hpp"
 #include "support/check.hpp"
@@ -193,6 +194,67 @@ TEST(VmcWriter, WhatItSendsIsReadBack) {
       EXPECT_LT(glm::distance(state.frame.gaze, frame.gaze), 1e-3f);
       EXPECT_EQ(state.frame.face, frame.face);
       EXPECT_THAT(state.others, ElementsAre(testing::Pair("頬", 0.5f)));
+    }
+  }
+}
+
+/// A body under a root of half size, each of whose bones has axes of its own. As VRM 0.x, the root
+/// also turns it round.
+std::shared_ptr<Avatar> avatar_with_rest_rotations(bool is_vrm0) {
+  auto avatar = bare_avatar();
+  Skeleton& skeleton = avatar->skeleton;
+  const std::vector<Mat4> places = rest_matrices(skeleton);
+  const Transform root{Vec3(0), is_vrm0 ? Quat(0, 0, 1, 0) : no_rotation, Vec3(0.5f)};
+  std::vector<Mat4> nodes{root.matrix()};
+  for (std::size_t i = 0; Joint& joint : skeleton.joints) {
+    const Quat axes = from_rotation_vector(Vec3(std::sin(i), 1, std::cos(i)));
+    nodes.push_back(Transform{Vec3(places[i++][3]), axes, root.scale}.matrix());
+    joint.rest = decompose(glm::inverse(nodes[++joint.parent]) * nodes.back());
+  }
+  skeleton.joints.insert(skeleton.joints.begin(), {.name = "root", .rest = root});
+  for (int& joint : skeleton.humanoid.values) joint += joint == no_joint ? 0 : 1;
+  return avatar;
+}
+
+TEST(VmcWriter, SendsTheLocalTransformsOfAVrmsNodesInUnitysAxes) {
+  for (const bool is_vrm0 : {false, true}) {
+    const auto avatar = avatar_with_rest_rotations(is_vrm0);
+    TakeFrame shown{rest_pose(avatar->skeleton)};
+    shown.pose[avatar->skeleton.humanoid[Bone::head]] = {{1, 2, 3}, Quat(0.5f, 0.5f, 0.5f, 0.5f)};
+    std::string all;
+    for (const std::string& packet :
+         VmcWriter(avatar, false, std::make_shared<RawBones>(*avatar, is_vrm0))
+             .packets({}, shown, 0))
+      all += packet;
+    // UniVRM reverses z in a file of version 0.x, and x in one of 1.0.
+    const std::vector<float> wanted = is_vrm0
+                                          ? std::vector<float>{1, 2, -3, -0.5f, -0.5f, 0.5f, 0.5f}
+                                          : std::vector<float>{-1, 2, 3, 0.5f, -0.5f, -0.5f, 0.5f};
+    EXPECT_TRUE(all.contains(vmc_message("Bone/Pos", "Head", wanted))) << is_vrm0;
+  }
+}
+
+TEST(VmcReader, FollowsBothRawAndNormalisedSenders) {
+  const HumanPose pose = busy_dance().frames.at(100).pose;
+  for (const bool is_vrm0 : {false, true}) {
+    const auto avatar = avatar_with_rest_rotations(is_vrm0);
+    const auto raw = std::make_shared<RawBones>(*avatar, is_vrm0);
+    TakeFrame shown{rest_pose(avatar->skeleton)};
+    apply_pose(avatar->skeleton, RestPose(avatar->skeleton), pose,
+               avatar->proportions.leg_length_m(), shown.pose);
+    TakeFrame unplaced = shown;
+    for (Transform& joint : unplaced.pose) joint.translation = Vec3(0);
+    const auto normalised = VmcWriter(bare_avatar()).packets(pose, {}, 0);
+    const Vec3 travel = read_vmc(normalised).frame.pose.travel;
+    for (int sender = 0;
+         const auto& packets : {VmcWriter(avatar, false, raw).packets(pose, shown, 0), normalised,
+                                VmcWriter(avatar, false, raw).packets(pose, unplaced, 0)}) {
+      SCOPED_TRACE(testing::Message() << is_vrm0 << ' ' << sender);
+      VmcReader reader(raw);
+      const HumanPose found = read_vmc(packets, reader).frame.pose;
+      for (const Bone bone : all_bones)
+        EXPECT_LT(degrees_between(found.rotations[bone], pose.rotations[bone]), 0.1f);
+      EXPECT_TRUE(sender++ == 2 || near(found.travel, travel, 0.001f));
     }
   }
 }

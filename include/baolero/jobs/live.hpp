@@ -22,6 +22,7 @@ struct LiveJob {
   bool loop = false;
   bool show_camera = false;
   bool vrm1_names = false;
+  bool vmc_normalised = false;  ///< A VRM sends normalised bones over VMC, and not its raw ones.
   /// Called a hundred times a second for the keys that were pressed since.
   std::function<std::vector<std::string>()> keys;
 };

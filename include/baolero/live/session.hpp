@@ -26,8 +26,8 @@ struct Moment {
 /// It is called on the thread that makes the poses, and must not wait.
 using Sink = std::move_only_function<void(const Moment&)>;
 
-Result<Sink> send_vmc(const Address& address, std::shared_ptr<const Avatar> avatar,
-                      bool vrm1_names);
+Result<Sink> send_vmc(const Address& address, std::shared_ptr<const Avatar> avatar, bool vrm1_names,
+                      std::shared_ptr<const RawBones> raw = {});
 Result<Sink> send_stream(const Address& address, double fps);
 
 /// Gives the frames at even times from those that come at any, by blending.

@@ -13,6 +13,8 @@
 
 namespace baolero {
 
+class RawBones;
+
 /// The clock of a live session, which never goes back.
 inline double live_clock_s() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
@@ -62,7 +64,7 @@ class Source {
 using OpenedSource = Result<std::unique_ptr<Source>>;
 
 OpenedSource listen_for_landmarks(const Address& address);
-OpenedSource listen_for_vmc(const Address& address);
+OpenedSource listen_for_vmc(const Address& address, std::shared_ptr<const RawBones> raw = {});
 OpenedSource listen_for_stream(const Address& address);
 
 struct DeviceOptions {

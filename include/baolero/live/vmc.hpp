@@ -3,6 +3,7 @@
 #include <array>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -34,9 +35,37 @@ struct VmcFrame {
   PerBone<bool> sent;
 };
 
+/// The bones of a VRM as its file has them, which the protocol recommends to send: each is relative
+/// to its parent node, rest rotation included. Normalised bones have no rotation in the T-pose.
+class RawBones {
+ public:
+  /// The avatar must come from a VRM file. One of version 0.x faces the other way.
+  RawBones(const Avatar& avatar, bool is_vrm0);
+
+  /// A bone of a pose of the avatar, which must have that bone.
+  Transform raw(Bone bone, std::span<const Transform> pose) const;
+  /// Normalises the bones that a sender has sent, unless they are so already. The protocol does not
+  /// say which kind they are, so they count as raw if they look like this avatar's.
+  void normalise(PerBone<std::optional<Transform>>& sent) const;
+
+ private:
+  /// Between the axes of the file's nodes and those of the protocol, in either direction.
+  Transform turned(const Transform& local) const;
+  /// Where a bone is from its parent bone in the T-pose, given its place in its parent node.
+  Vec3 normalised_offset(Bone bone, Vec3 translation) const;
+  bool looks_raw(const PerBone<std::optional<Transform>>& sent) const;
+
+  Skeleton skeleton_;
+  RestPose rest_;
+  Quat facing_;
+};
+
 /// Every value holds until it is sent again, so a sender that has gone calls for a new reader.
 class VmcReader {
  public:
+  /// With no raw bones to go by, every sender's are taken to be normalised.
+  explicit VmcReader(std::shared_ptr<const RawBones> raw = {}) : raw_(std::move(raw)) {}
+
   Verdict take(std::string_view packet);
   /// The state, if it changed since the last call. Blend values count only after Apply.
   std::optional<VmcFrame> newest();
@@ -51,8 +80,9 @@ class VmcReader {
   void take_bone(const osc::Message& message);
   void take_shape(std::string_view name, float weight);
   void apply_shapes();
-  Vec3 find_travel(const HumanPose& pose);
+  Vec3 find_travel(const HumanPose& pose, const PerBone<std::optional<Transform>>& bones);
 
+  std::shared_ptr<const RawBones> raw_;
   Transform root_;
   /// By name, and then the two that Unity calls the thumbs' "Intermediate".
   std::array<std::optional<Transform>, bone_count + 2> bones_;
@@ -68,8 +98,10 @@ class VmcReader {
 
 class VmcWriter {
  public:
-  /// Presets go by their names in VRM 0.x, as the protocol asks, unless `vrm1_names`.
-  explicit VmcWriter(std::shared_ptr<const Avatar> avatar, bool vrm1_names = false);
+  /// Presets go by their names in VRM 0.x, as the protocol asks, unless `vrm1_names`. With
+  /// `raw` it sends the raw bones of the pose that is shown, and otherwise normalised ones.
+  explicit VmcWriter(std::shared_ptr<const Avatar> avatar, bool vrm1_names = false,
+                     std::shared_ptr<const RawBones> raw = {});
 
   /// One frame, as OSC bundles to be sent in order.
   std::vector<std::string> packets(const HumanPose& fitted, const TakeFrame& shown,
@@ -77,6 +109,7 @@ class VmcWriter {
 
  private:
   std::shared_ptr<const Avatar> avatar_;
+  std::shared_ptr<const RawBones> raw_;
   PerBone<std::string> bone_names_;
   std::vector<std::string> shape_names_;
 };
