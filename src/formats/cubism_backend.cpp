@@ -34,9 +34,9 @@ std::optional<Blending> nearest_blending(int mode) {
                                multiply, multiply, multiply, additive, additive, additive};
   constexpr int atop = 1;
   constexpr int out = 2;
-  const auto colour = static_cast<std::size_t>(mode & 0xff);
-  if (colour >= nearest.size() || mode >> 8 == atop || mode >> 8 == out) return std::nullopt;
-  return nearest[colour];
+  const auto index = static_cast<std::size_t>(mode & 0xff);
+  if (index >= nearest.size() || mode >> 8 == atop || mode >> 8 == out) return std::nullopt;
+  return nearest[index];
 }
 
 /// Unless the patch has some already.
