@@ -39,6 +39,7 @@ baolero_layer(formats USES avatar PRIVATE nlohmann_json::nlohmann_json meshoptim
   assimp::assimp draco::draco PkgConfig::Images PkgConfig::Archives ZLIB::ZLIB Iconv::Iconv astcenc
   ${CMAKE_DL_LIBS})
 target_compile_definitions(baolero_core PUBLIC BAOLERO_VERSION="${PROJECT_VERSION}")
+baolero_embed_text(baolero_formats data/bone_names.json)
 baolero_embed_text(baolero_formats data/markers.json)
 baolero_embed_text(baolero_formats data/live.json)
 baolero_embed_text(baolero_formats data/moves/poses.json)

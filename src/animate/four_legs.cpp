@@ -6,6 +6,7 @@
 #include "baolero/animate/ik.hpp"
 
 #include "baolero/core/filter.hpp"
+#include "four_legged_gait.hpp"
 
 /// Each pair of legs is walked as a biped of its own, which `plant_feet` locks to the floor. The
 /// body then spans the two, and its real legs reach for their feet.
@@ -99,10 +100,11 @@ struct Pair {
     const Vec3 ankle = joints[leg(theirs).end];
     Vec3 stride = glm::inverse(cues.headings[t]) * flatten(ankle - joints[Bone::hips]) -
                   flatten(adult.rest[leg(theirs).end]);
-    stride *= Vec3(side == theirs ? 0.35f : -0.35f, 0, 0.6f);
+    stride *= gait::stride_shares * Vec3(side == theirs ? 1 : -1, 1, 1);
     const PosedBody posed = pose_body(biped, walk.frames[t].pose);
     const float scale = biped.leg_length_m() / adult.leg_length_m();
-    const float height_m = std::max(0.7f * scale * (ankle.y - adult.rest[Bone::left_foot].y), 0.f);
+    const float height_m =
+        std::max(gait::lift_share * scale * (ankle.y - adult.rest[Bone::left_foot].y), 0.f);
     return flatten(posed.positions[leg(side).upper]) +
            posed.rotations[Bone::hips] * stride * scale +
            y_axis * (biped.rest[Bone::left_foot].y + height_m);
@@ -121,7 +123,7 @@ class Mapper {
   Mapper(const Proportions& body, const Performance& person, bool side_on)
       : body_(body),
         person_(person),
-        cues_(read_cues(person, side_on ? 45 * degree : 0)),
+        cues_(read_cues(person, side_on ? gait::most_side_on : 0)),
         hind_{biped_for(body, leg(Side::left)), {person.fps}},
         fore_{biped_for(body, arm(Side::left)), {person.fps}},
         length_m_(body.rest[Bone::left_upper_arm].z - body.rest[Bone::left_upper_leg].z) {}
@@ -152,7 +154,7 @@ class Mapper {
     Vec3 travel = person_.frames[t].pose.travel;
     // A dancer's soft knees would be a slouch on four legs, so only a real dip shows.
     if (travel.y < 0)
-      travel.y = std::max(0.55f * (travel.y - 0.1f * std::tanh(travel.y / 0.1f)), -0.35f);
+      travel.y = std::max(gait::dip_share * (travel.y - 0.1f * std::tanh(travel.y / 0.1f)), -0.35f);
     travel.y -= 0.04f * cues_.rearing[t];
     hind_.add_frame(hind_.biped.rest[Bone::hips] + travel * hind_.biped.leg_length_m() -
                         heading(t) * z_axis * (length_m_ / 2),
@@ -162,7 +164,7 @@ class Mapper {
   }
 
   void walk_fore(std::size_t t) {
-    const float bow = std::clamp(0.35f * lean(t, Bone::upper_chest).x, 0.f, 14 * degree);
+    const float bow = std::clamp(gait::bow_share * lean(t, Bone::upper_chest).x, 0.f, 14 * degree);
     const float rearing = cues_.rearing[t];
     const Quat trunk = heading(t) * glm::angleAxis(std::lerp(bow, -rearing_pitch, rearing), x_axis);
     const Vec3 chest = hind_.at(t).positions[Bone::hips] + trunk * z_axis * length_m_;
@@ -172,8 +174,8 @@ class Mapper {
       const auto& joints = cues_.bodies[t].positions;
       const Vec3 hand =
           glm::inverse(cues_.headings[t]) * (joints[arm(side).end] - joints[arm(side).upper]);
-      const Vec3 paw = Vec3(0.3f * hand.x, 0.5f * hand.y - 0.58f,
-                            0.68f + 0.2f * hand.z - 0.08f * outward(side) * rearing);
+      const Vec3 paw =
+          gait::paw_offset + gait::paw_shares * hand - z_axis * (0.08f * outward(side) * rearing);
       const Vec3 lifted =
           fore_.at(t).positions[leg(side).upper] + heading(t) * paw * fore_.biped.leg_length_m();
       const float lift = std::max(rearing, cues_.pawing[side][t]);
@@ -189,7 +191,8 @@ class Mapper {
     const PosedBody fore = fore_.at(t);
     const float rise_m = fore.positions[Bone::hips].y - hind.positions[Bone::hips].y;
     const float pitch = -std::asin(std::clamp(rise_m / length_m_, -1.f, 1.f));
-    const float roll = std::clamp(0.6f * lean(t, Bone::upper_chest).z, -8 * degree, 8 * degree);
+    const float roll =
+        std::clamp(gait::roll_share * lean(t, Bone::upper_chest).z, -8 * degree, 8 * degree);
     HumanPose pose;
     const Quat trunk = pose.rotations[Bone::hips] =
         heading(t) * glm::angleAxis(pitch, x_axis) * glm::angleAxis(roll, z_axis);
@@ -200,8 +203,9 @@ class Mapper {
     pose.travel = (hips - body_.rest[Bone::hips]) / body_.leg_length_m();
 
     // The head stays nearly level, and turns back towards the audience.
-    const Vec3 look = Vec3(0.7f, 0.6f, 0.8f) * glm::clamp(lean(t, Bone::head), -1.f, 1.f) +
-                      Vec3(-0.75f * pitch, -0.45f * cues_.side_on[t], -roll);
+    const Vec3 look =
+        gait::look_shares * glm::clamp(lean(t, Bone::head), -1.f, 1.f) +
+        Vec3(-gait::level_head_share * pitch, -gait::look_back_share * cues_.side_on[t], -roll);
     pose.rotations[Bone::neck] = pose.rotations[Bone::head] = from_rotation_vector(look / 2.f);
     for (const Side side : both_sides) {
       const auto follow = [&](Limb limb, Vec3 hinge, const PosedBody& pair, float dangle) {

@@ -16,10 +16,12 @@ void reach(const Proportions& proportions, HumanPose& pose, Limb limb, Vec3 hing
   Quat& upper = pose.rotations[limb.upper];
   Quat& lower = pose.rotations[limb.lower];
 
-  const float a = glm::length(upper_bone);
-  const float b = glm::length(lower_bone);
+  // A bend leaves the parts of the bones along the hinge as they are, as in bowed legs.
+  const float along = glm::dot(upper_bone + lower * lower_bone, hinge_axis);
+  const float a = glm::length(reject(upper_bone, hinge_axis));
+  const float b = glm::length(reject(lower * lower_bone, hinge_axis));
   if (a * b > 0) {
-    const float cosine = (glm::dot(goal, goal) - a * a - b * b) / (2 * a * b);
+    const float cosine = (glm::dot(goal, goal) - along * along - a * a - b * b) / (2 * a * b);
     const float bend = std::min(std::acos(std::clamp(cosine, -1.f, 1.f)), max_bend);
     const float current = angle_about(hinge_axis, upper_bone, lower * lower_bone);
     lower = glm::normalize(glm::angleAxis(bend - current, hinge_axis) * lower);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "baolero/animate/contacts.hpp"
+#include "baolero/animate/four_legs.hpp"
 #include "baolero/animate/liven.hpp"
 #include "baolero/core/filter.hpp"
 #include "reference_pose.hpp"
@@ -48,26 +49,11 @@ Vec3 find_up(std::span<const PosedBody> motion, Vec3 up_at_rest, float leg_lengt
   });
 }
 
-/// Rigs rest their feet at any angle. A foot is flat when its ankle is lowest under an upright
-/// shin.
-Quat find_level(std::span<const PosedBody> motion, Side side, Bone bone, float most) {
-  std::vector<const PosedBody*> standing;
-  for (const PosedBody& body : motion)
-    if (angle_between(body.positions[leg(side).lower] - body.positions[leg(side).end], y_axis) <
-        40 * degree)
-      standing.push_back(&body);
-  std::ranges::sort(standing, {}, [&](auto* body) { return body->positions[leg(side).end].y; });
-  standing.resize((standing.size() + 3) / 4);
-  Vec3 up(0);
-  for (int axis = 0; axis < 3; ++axis)
-    up[axis] =
-        percentile(tabulate(standing.size(),
-                            [&](std::size_t i) {
-                              return (glm::conjugate(standing[i]->rotations[bone]) * y_axis)[axis];
-                            }),
-                   0.5f, y_axis[axis]);
+/// Rigs rest their feet at any angle. This is the turn that lays one flat.
+Quat find_level(std::span<const PosedBody> motion, Side side, Bone bone) {
+  const Vec3 up = find_sole_up(motion, side, bone).value_or(y_axis);
   const float angle = angle_between(y_axis, up);
-  return angle > 3 * degree && angle < most ? rotation_between(y_axis, up) : no_rotation;
+  return angle > 3 * degree && angle < 40 * degree ? rotation_between(y_axis, up) : no_rotation;
 }
 
 /// The performer at an adult's size. Their soles are a guess, as a skeleton has none.
@@ -93,20 +79,20 @@ bool has_fingers(const Skeleton& skeleton, Side side) {
   return skeleton.has(finger_bone(side, 1, 1)) || skeleton.has(finger_bone(side, 2, 1));
 }
 
-/// Bones have the lengths that the motion gives them, and a pose for calibration is the best rest.
-void adopt_first_frame(const Recording& recording, bool calibrates, Skeleton& skeleton) {
-  Pose pose = rest_pose(skeleton);
-  recording.pose(0, pose);
-  for (std::size_t i = 0; i < pose.size(); ++i) {
-    Transform& rest = skeleton.joints[i].rest;
-    rest = {pose[i].translation, calibrates ? pose[i].rotation : rest.rotation, pose[i].scale};
-  }
+/// The motion has +Y up. A first frame that was a pose for calibration is the best rest.
+PosedBody find_rest(const Recording& recording, std::span<const PosedBody> motion,
+                    const std::optional<PosedBody>& calibration) {
+  const std::optional<PosedBody> modelled = calibration && looks_modelled(*calibration)
+                                                ? calibration
+                                                : find_modelled_pose(recording, motion);
+  return modelled ? to_reference_pose(recording.skeleton, *modelled)
+                  : work_out_rest(recording.skeleton, motion);
 }
 
 }  // namespace
 
 Retargeted to_performance(const Recording& recording) {
-  Skeleton skeleton = recording.skeleton;
+  const Skeleton& skeleton = recording.skeleton;
   Pose pose = rest_pose(skeleton);
   std::vector<Mat4> spare(pose.size());
   const PosedBody given = joints_of(skeleton, pose, spare);
@@ -118,12 +104,11 @@ Retargeted to_performance(const Recording& recording) {
 
   Retargeted result{{.fps = recording.fps, .clean = true}};
   result.skipped_first = !recording.is_t_pose && starts_apart(motion, leg_length);
-  if (!recording.is_t_pose) {
-    adopt_first_frame(recording, result.skipped_first && is_standing(motion[0]), skeleton);
-    if (result.skipped_first) motion.erase(motion.begin());
-    skeleton = reference_pose(recording, std::move(skeleton), motion);
+  std::optional<PosedBody> calibration;
+  if (result.skipped_first) {
+    calibration = motion[0];
+    motion.erase(motion.begin());
   }
-  const PosedBody rest = joints_of(skeleton, rest_pose(skeleton), spare);
 
   if (!recording.is_y_up)
     result.up = find_up(
@@ -132,13 +117,16 @@ Retargeted to_performance(const Recording& recording) {
   for (PosedBody& body : motion)
     for (const Bone bone : all_bones) {
       body.positions[bone] = upright * body.positions[bone];
-      body.rotations[bone] = upright * body.rotations[bone] * glm::conjugate(rest.rotations[bone]);
+      body.rotations[bone] = upright * body.rotations[bone];
     }
+  const PosedBody rest = recording.is_t_pose ? given : find_rest(recording, motion, calibration);
+  for (PosedBody& body : motion)
+    for (const Bone bone : all_bones) body.rotations[bone] *= glm::conjugate(rest.rotations[bone]);
   auto levels = PerSide<Quat>::filled(no_rotation);
   for (const Side side : both_sides)
     for (const Bone bone : {toes(side), leg(side).end}) {
       if (recording.is_t_pose) continue;
-      levels[side] = find_level(motion, side, bone, (is_standing(given) ? 40 : 120) * degree);
+      levels[side] = find_level(motion, side, bone);
       for (PosedBody& body : motion) body.rotations[bone] *= levels[side];
     }
 
@@ -151,7 +139,10 @@ Retargeted to_performance(const Recording& recording) {
       if (!has_fingers(skeleton, side)) relax_fingers(found, side);
   }
   find_foot_contacts(performer, result.performance);
-  find_hand_contacts(performer, result.performance);
+  if (is_on_four_legs(rest))
+    result.performance = on_two_legs(performer, result.performance);
+  else
+    find_hand_contacts(performer, result.performance);
   return result;
 }
 

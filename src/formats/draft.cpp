@@ -66,6 +66,38 @@ void Draft::warn(const std::string& text) {
   if (warnings.size() < enough && !std::ranges::contains(warnings, text)) warnings.push_back(text);
 }
 
+std::vector<bool> weighted_binds(const Draft& draft) {
+  std::vector<bool> weighted(draft.binds.size());
+  for (const Vertex& vertex : draft.avatar.mesh.vertices) {
+    const Skin& skin = vertex.skin;
+    // A vertex with no weights follows its first bind, which is its mesh's node.
+    if (skin.weights == Vec4(0)) weighted[skin.joints[0]] = true;
+    for (int i = 0; i < 4; ++i)
+      if (skin.weights[i] > 0) weighted[skin.joints[i]] = true;
+  }
+  return weighted;
+}
+
+std::string list_joints(const Skeleton& skeleton, std::span<const int> joints) {
+  constexpr std::size_t most_names = 40;
+  constexpr std::size_t most_name_bytes = 80;
+  std::string list;
+  for (const int joint : joints.first(std::min(joints.size(), most_names)))
+    add_to_list(list, printable(skeleton.joints[joint].name.substr(0, most_name_bytes), '?'));
+  if (joints.size() > most_names) list += std::format(" and {} more", joints.size() - most_names);
+  return list;
+}
+
+std::string bone_map_flag(const Draft& draft) {
+  return draft.wanted == Wanted::motion ? "--motion-map" : "--bone-map";
+}
+
+bool has_fixed_hierarchy(const Draft& draft) {
+  const Avatar& avatar = draft.avatar;
+  return draft.is_vrm || avatar.four_legged || avatar.soft_body || !avatar.constraints.empty() ||
+         !avatar.springs.chains.empty() || !avatar.springs.colliders.empty();
+}
+
 Result<std::string> read_beside(const std::filesystem::path& avatar,
                                 const std::filesystem::path& name) {
   namespace fs = std::filesystem;

@@ -65,6 +65,9 @@ struct Draft {
   /// The joints whose motion stands for the face and the gaze, in a VRM animation.
   std::map<Face, int> face_joints;
   int gaze_joint = no_joint;
+  /// Each joint's rotation when its angles are zero, which FBX calls its pre-rotation. May be
+  /// empty.
+  std::vector<Quat> joint_orients;
 
   /// Each checks the limits, and returns the new index.
   int add_joint(Joint joint);
@@ -90,14 +93,31 @@ Draft read_draft(std::string_view bytes, const std::filesystem::path& path, Want
 Draft read_gltf(std::string_view bytes, const std::filesystem::path& path, Wanted wanted);
 Draft read_fbx(std::string_view bytes, const std::filesystem::path& path, Wanted wanted);
 
+/// For each bind, whether any vertex has weight on it.
+std::vector<bool> weighted_binds(const Draft& draft);
+
+/// The names of some joints, for a message. A long list is cut short.
+std::string list_joints(const Skeleton& skeleton, std::span<const int> joints);
+
+/// The flag that gives a bone map for this kind of file.
+std::string bone_map_flag(const Draft& draft);
+
+/// Whether the file depends on its hierarchy, as a VRM does, so that no joint may change parents.
+bool has_fixed_hierarchy(const Draft& draft);
+
 /// Applies the user's map, and for a file with no humanoid, finds the rest from names and shape.
 void map_humanoid(Draft& draft, const BoneMap& given);
 
 /// Gives each channel of the face that has no expression the morphs whose names suggest it.
 void guess_expressions(Draft& draft);
 
-/// A plain rig may be saved in the middle of an animation. Its skins remember how it was modelled.
-void adopt_bind_pose(Draft& draft);
+/// A plain rig may be saved in the middle of an animation. This puts it in the pose in which its
+/// skins were bound, and returns whether that covered its limbs.
+bool adopt_bind_pose(Draft& draft);
+
+/// Gives joints the parents that the humanoid needs, without moving them. It mends rigs that relied
+/// on their program's constraints, which an export leaves behind. Joints may change their indices.
+void mend_hierarchy(Draft& draft);
 
 /// Stands the skeleton on the floor in a T-pose, moves the mesh to it and measures the body.
 void settle(Draft& draft);

@@ -13,7 +13,7 @@ constexpr const char* marker_table =
 
 constexpr EnumArray<Spot, const char*, spot_count> spot_names{
     {"hip", "pelvisFront", "pelvisBack", "knee", "outerKnee", "ankle", "outerAnkle", "heel", "toe",
-     "shoulder", "elbow", "wrist", "ear", "face", "crown"}};
+     "shoulder", "elbow", "wrist", "wristThumb", "wristLittle", "knuckle", "ear", "face", "crown"}};
 
 using ByPlainName = std::map<std::string, const std::vector<Vec3>*, std::less<>>;
 

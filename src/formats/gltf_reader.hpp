@@ -36,6 +36,8 @@ bool has_srgb_emission(const Field& root);
 void drop_unlit_vertex_colours(GltfReader& reader, const Field& vrm);
 
 void read_node_mesh(GltfReader& reader, int node, Viewers viewers);
+/// If no mesh has a skin, reads the file's skins all the same, for the bind pose that they hold.
+void read_bare_skins(GltfReader& reader);
 
 /// Each reads the humanoid, credits, expressions, gaze and springs.
 void read_vrm0(GltfReader& reader, const Field& vrm);

@@ -17,10 +17,10 @@ LoadedMotion solve_markers(const Markers& markers, float fps, Draft& draft);
 // clang-format off
 enum class Spot : std::uint8_t {
   hip, pelvis_front, pelvis_back, knee, outer_knee, ankle, outer_ankle, heel, toe,
-  shoulder, elbow, wrist, ear, face, crown,
+  shoulder, elbow, wrist, wrist_thumb, wrist_little, knuckle, ear, face, crown,
 };
 // clang-format on
-inline constexpr std::size_t spot_count = 15;
+inline constexpr std::size_t spot_count = 18;
 using SpotPaths = EnumArray<Spot, PerSide<std::vector<Vec3>>, spot_count>;
 
 /// Gaps are bridged, and jitter is smoothed.

@@ -165,12 +165,36 @@ struct FbxReader {
   }
 };
 
+/// Assimp folds the pre- and post-rotations into each node, unless it is asked to keep them as
+/// nodes of their own. So the file is read again for those.
+std::vector<Quat> read_joint_orients(std::string_view bytes, const FbxReader& reader) {
+  Assimp::Importer importer;
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, true);
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
+  const aiScene* scene = importer.ReadFileFromMemory(bytes.data(), bytes.size(), 0, "fbx");
+  if (!scene || !scene->mRootNode) return {};
+  std::vector<Quat> orients(reader.draft.avatar.skeleton.joints.size(), no_rotation);
+  for (std::vector<const aiNode*> waiting{scene->mRootNode}; !waiting.empty();) {
+    const aiNode& node = *waiting.back();
+    waiting.pop_back();
+    waiting.insert(waiting.end(), node.mChildren, node.mChildren + node.mNumChildren);
+    const std::string name = node.mName.C_Str();
+    const auto joint = reader.joints.find(name.substr(0, name.find("_$AssimpFbx$_")));
+    if (joint != reader.joints.end() &&
+        (name.ends_with("$_PreRotation") || name.ends_with("$_PostRotation")))
+      orients[joint->second] *= rotation_of(to_mat(node.mTransformation));
+  }
+  return orients;
+}
+
 }  // namespace
 
 Draft read_fbx(std::string_view bytes, const std::filesystem::path& path, Wanted wanted) {
   Assimp::Importer importer;
   importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, wanted == Wanted::motion);
+  // A joint that moves no skin still has its place in the bind pose.
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, false);
   const aiScene* scene =
       importer.ReadFileFromMemory(bytes.data(), bytes.size(),
                                   aiProcess_Triangulate | aiProcess_JoinIdenticalVertices |
@@ -199,6 +223,10 @@ Draft read_fbx(std::string_view bytes, const std::filesystem::path& path, Wanted
       reader.read_mesh(*scene->mMeshes[mesh], joint);
   for (const aiAnimation* animation : std::span(scene->mAnimations, scene->mNumAnimations))
     reader.read_clip(*animation);
+  const bool has_skin =
+      std::ranges::any_of(reader.draft.binds, [](const Bind& bind) { return bind.skin >= 0; });
+  if (!reader.draft.clips.empty() && !has_skin)
+    reader.draft.joint_orients = read_joint_orients(bytes, reader);
   return std::move(reader.draft);
 }
 

@@ -133,7 +133,10 @@ Draft read_gltf(std::string_view bytes, const std::filesystem::path& path, Wante
   read_constraints(reader);
   read_springs(reader);
   read_body(reader);
-  if (wanted == Wanted::motion) read_animations(reader);
+  if (wanted == Wanted::motion) {
+    read_bare_skins(reader);
+    read_animations(reader);
+  }
   return std::move(reader.draft);
 }
 

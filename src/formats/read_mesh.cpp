@@ -254,4 +254,10 @@ void read_node_mesh(GltfReader& reader, int node, Viewers viewers) {
   if (reader.root()["nodes"].at(node)["mesh"].is_set()) MeshReader(reader, node, viewers).read();
 }
 
+void read_bare_skins(GltfReader& reader) {
+  if (std::ranges::any_of(reader.draft.binds, [](const Bind& bind) { return bind.skin >= 0; }))
+    return;
+  for (const Field& skin : reader.root()["skins"].items()) read_binds(reader, skin, 0);
+}
+
 }  // namespace baolero::loading

@@ -94,9 +94,6 @@ void read_face(const Draft& draft, const Clip& clip, float start_s, Performance&
 
 LoadedMotion read_scene_motion(Draft draft, const MotionOptions& options) {
   choose_clip(draft.clips, options.clip);
-  if (draft.avatar.four_legged)
-    throw BadFile("its motion is that of a body on four legs",
-                  "Write that motion as .json, which any avatar can play.");
   map_humanoid(draft, options.bones);
   guess_expressions(draft);
   const Vec2 extent = extent_of(draft.clips[0]);
@@ -107,7 +104,7 @@ LoadedMotion read_scene_motion(Draft draft, const MotionOptions& options) {
   check_limit(frames * (clip.tracks.size() / 3), limits::max_motion_poses, "joints times frames");
 
   const Pose saved = rest_pose(draft.avatar.skeleton);
-  if (!draft.is_vrm) adopt_bind_pose(draft);
+  const bool rest_is_known = draft.is_vrm || adopt_bind_pose(draft);
   LoadedMotion motion = retarget_draft(draft, {.fps = fps,
                                                .frames = frames,
                                                .pose =
@@ -115,7 +112,9 @@ LoadedMotion read_scene_motion(Draft draft, const MotionOptions& options) {
                                                      std::ranges::copy(saved, pose.begin());
                                                      evaluate(clip, extent.x + t / fps, pose);
                                                    },
-                                               .is_t_pose = draft.format == "VRM animation"});
+                                               .is_t_pose = draft.format == "VRM animation",
+                                               .rest_may_be_posed = !rest_is_known,
+                                               .joint_orients = draft.joint_orients});
   read_face(draft, clip, extent.x + (frames - motion.performance.frames.size()) / fps,
             motion.performance);
   for (const DraftClip& each : draft.clips) motion.clips.push_back(each.name);

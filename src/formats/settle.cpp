@@ -9,11 +9,13 @@
 namespace baolero::loading {
 namespace {
 
-void face_forward_in_metres(Skeleton& skeleton) {
+void face_forward_in_metres(Avatar& avatar) {
+  Skeleton& skeleton = avatar.skeleton;
   const auto at = [&](Bone bone) { return rest_position(skeleton, bone); };
   const Vec3 up = at(Bone::head) - (at(Bone::left_foot) + at(Bone::right_foot)) / 2.f;
   Transform& root = skeleton.joints[0].rest;
-  root.rotation = facing_turn(skeleton, up);
+  root.rotation = facing_turn(
+      skeleton, avatar.four_legged ? at(Bone::left_upper_leg) - at(Bone::left_foot) : up);
   // Units are a power of ten from metres, and a figure is from 0.3 to 3 m.
   root.scale =
       Vec3(std::pow(10.f, -std::floor(std::log10(std::max(glm::length(up), 1e-6f) / 0.3f))));
@@ -156,32 +158,6 @@ void check_scale(const Avatar& avatar) {
 
 }  // namespace
 
-void adopt_bind_pose(Draft& draft) {
-  auto& joints = draft.avatar.skeleton.joints;
-  std::vector<bool> weighted(draft.binds.size());
-  for (const Vertex& vertex : draft.avatar.mesh.vertices)
-    for (int i = 0; i < 4; ++i)
-      if (vertex.skin.weights[i] > 0) weighted[vertex.skin.joints[i]] = true;
-  std::multimap<int, const Bind*> binds;
-  for (std::size_t i = 0; i < weighted.size(); ++i)
-    if (weighted[i]) binds.emplace(draft.binds[i].joint, &draft.binds[i]);
-
-  std::map<int, Mat4> skin_to_world;
-  std::vector<Mat4> world = rest_matrices(draft.avatar.skeleton);
-  for (int joint = 1; joint < std::ssize(joints); ++joint) {
-    const Mat4& parent = world[joints[joint].parent];
-    const auto [first, end] = binds.equal_range(joint);
-    const auto known = std::find_if(
-        first, end, [&](auto& bind) { return skin_to_world.contains(bind.second->skin); });
-    if (known != end)
-      joints[joint].rest = decompose(glm::inverse(parent) * skin_to_world[known->second->skin] *
-                                     glm::inverse(known->second->to_joint));
-    world[joint] = parent * joints[joint].rest.matrix();
-    for (auto bind = first; bind != end; ++bind)
-      skin_to_world.try_emplace(bind->second->skin, world[joint] * bind->second->to_joint);
-  }
-}
-
 void settle(Draft& draft) {
   Avatar& avatar = draft.avatar;
   if (avatar.mesh.primitives.empty() || avatar.mesh.vertices.empty())
@@ -189,14 +165,19 @@ void settle(Draft& draft) {
   const bool ours = avatar.four_legged || avatar.soft_body;
   const bool trusted = draft.is_vrm || ours;
   if (!trusted) {
-    adopt_bind_pose(draft);
-    face_forward_in_metres(avatar.skeleton);
+    const bool bound = adopt_bind_pose(draft);
+    if (!has_fixed_hierarchy(draft)) mend_hierarchy(draft);
+    if (!bound) undo_stored_pose(avatar.skeleton);
+    avatar.four_legged = rests_on_four_legs(avatar.skeleton);
+    face_forward_in_metres(avatar);
   } else if (rest_position(avatar.skeleton, Bone::left_upper_leg).x <
              rest_position(avatar.skeleton, Bone::right_upper_leg).x) {
     draft.warn("it faces the wrong way for its version, and is turned round");
     avatar.skeleton.joints[0].rest.rotation *= Quat(0, 0, 1, 0);
   }
-  if (!ours) make_t_pose(avatar.skeleton, (trusted ? 20 : 6) * degree);
+  // A VRM keeps its legs as they are, as a crouch is the stance that its author gave it.
+  if (draft.is_vrm && !ours) raise_arms(avatar.skeleton, 20 * degree);
+  if (!trusted && !avatar.four_legged) make_t_pose(avatar.skeleton, 6 * degree);
   bake(draft);
   if (!trusted || rest_position(avatar.skeleton, Bone::left_foot).y < 0) move_to_origin(avatar);
   measure(avatar);

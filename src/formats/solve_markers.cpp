@@ -44,6 +44,7 @@ class MarkerBody {
     for (const Side side : both_sides) {
       pose_leg(poses, side, fps);
       pose_arm(poses, side, fps);
+      if (has_arms()) pose_hand(poses, side);
     }
     return poses;
   }
@@ -212,6 +213,22 @@ class MarkerBody {
         fps);
     for (std::size_t t = 0; t < size(); ++t)
       set_limb(poses[t], arm(side), side, arm_anatomy, angles[t]);
+  }
+
+  /// Two markers across the wrist turn the hand over, and one on the knuckles bends it.
+  void pose_hand(std::vector<HumanPose>& poses, Side side) const {
+    const bool turns = has(Spot::wrist_thumb) && has(Spot::wrist_little);
+    if (!turns && !has(Spot::knuckle)) return;
+    for (std::size_t t = 0; t < size(); ++t) {
+      const Limb limb = arm(side);
+      const Quat forearm = pose_body({}, poses[t]).rotations[limb.lower];
+      const auto local = [&](Spot from, Spot to) { return way(from, to, side, t, forearm); };
+      const float twist =
+          turns ? angle_about(x_axis, z_axis, local(Spot::wrist_little, Spot::wrist_thumb)) : 0;
+      const Vec3 along = has(Spot::knuckle) ? local(Spot::wrist, Spot::knuckle) : x_axis;
+      poses[t].rotations[limb.end] =
+          for_side(side, rotation_between(x_axis, along) * glm::angleAxis(twist, x_axis));
+    }
   }
 
   SpotPaths spots_;

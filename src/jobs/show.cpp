@@ -147,7 +147,8 @@ Result<> Show::present(std::vector<Performance> parts, const Monitor& monitor) {
 
 Result<> Show::write_lead(const Take& take, const Monitor& monitor) const {
   if (members[0]->four_legged && !outputs.with_extension(".vrma").empty())
-    monitor.warn("the VRMA is of a body on four legs, and suits that avatar alone.");
+    monitor.warn(
+        "the VRMA is of a body on four legs, so in other programs it suits that avatar alone.");
   return outputs.write(".bvh", [&] { return encode_bvh(*members[0], take); }).and_then([&] {
     return outputs.write(".vrma", [&] { return encode_vrma(*members[0], take); });
   });

@@ -1,12 +1,17 @@
 #include "baolero/formats/motion.hpp"
 
+#include <format>
+
 #include "baolero/animate/liven.hpp"
+#include "baolero/animate/retarget.hpp"
 #include "baolero/avatar/actor.hpp"
 #include "baolero/cast/cast.hpp"
 #include "baolero/core/text.hpp"
+#include "baolero/dance/routine.hpp"
 #include "baolero/formats/bvh.hpp"
 #include "baolero/formats/gltf.hpp"
 #include "support/check.hpp"
+#include "support/clips.hpp"
 #include "support/figure.hpp"
 #include "support/glb.hpp"
 #include "support/measures.hpp"
@@ -128,6 +133,150 @@ TEST(MotionFiles, WhatWeWriteReadsBackWithItsFace) {
       near({motion_in(encode_vrma(*girl, take)).performance.frames[5].gaze, 0}, {0.3f, -0.2f, 0}));
   const auto back = must(decode_avatar(encode_fbx(*girl, take), "a.fbx")).avatar;
   EXPECT_TRUE(near(rest_bounds(back->mesh).size(), rest_bounds(girl->mesh).size(), 1e-3f));
+}
+
+TEST(MotionFiles, ThePonysFilesDanceUprightOnTwoLegs) {
+  const auto pony = must(make_character("pony"));
+  Performance dance = trim(demo_routine(30), 0, 6);
+  // Both arms go up for the last two seconds, so the pony rears.
+  for (PerformanceFrame& frame : std::span(dance.frames).last(60))
+    for (const Side side : both_sides) {
+      frame.pose.rotations[arm(side).upper] = for_side(side, glm::angleAxis(60 * degree, z_axis));
+      frame.pose.rotations[arm(side).lower] = no_rotation;
+    }
+  const Take take = perform(pony, dance, 30);
+  const Proportions adult = human_proportions();
+  for (const std::string& bytes : {encode_bvh(*pony, take), encode_vrma(*pony, take),
+                                   encode_glb(*pony, take), encode_fbx(*pony, take)}) {
+    const LoadedMotion motion = motion_in(bytes);
+    const auto& frames = motion.performance.frames;
+    ASSERT_EQ(frames.size(), dance.frames.size()) << motion.format;
+    for (std::size_t t = 0; t < frames.size(); ++t) {
+      const PosedBody found = pose_body(adult, frames[t].pose);
+      const PosedBody wanted = pose_body(adult, dance.frames[t].pose);
+      const Vec3 trunk = found.positions[Bone::head] - found.positions[Bone::hips];
+      ASSERT_LT(angle_between(trunk, y_axis), 30 * degree) << motion.format << t;
+      ASSERT_TRUE(near(found.positions[Bone::hips], wanted.positions[Bone::hips], 0.15f))
+          << motion.format << t;
+    }
+    const auto hand_rise_m = [&](std::size_t t) {
+      const PosedBody body = pose_body(adult, frames[t].pose);
+      return body.positions[Bone::left_hand].y - body.positions[Bone::left_upper_arm].y;
+    };
+    EXPECT_LT(hand_rise_m(0), -0.1f) << motion.format;
+    EXPECT_GT(hand_rise_m(160), 0.1f) << motion.format;
+  }
+  EXPECT_TRUE(must(decode_avatar(encode_fbx(*pony, take), "a.fbx")).avatar->four_legged);
+}
+
+/// An FBX with no mesh, as Maya writes one: the rest is in the pre-rotations, and the angles hold a
+/// pose.
+std::string fbx_with_pre_rotations(const Skeleton& skeleton, const Pose& pose) {
+  const auto angles = [](Quat rotation) {
+    const Vec3 zyx = to_euler(rotation, {z_axis, y_axis, x_axis}, Vec3(0)) / degree;
+    return Vec3(zyx.z, zyx.y, zyx.x);
+  };
+  std::string models;
+  std::string links;
+  for (std::size_t i = 0; i < pose.size(); ++i) {
+    const Joint& joint = skeleton.joints[i];
+    models +=
+        std::format("Model: {}, \"Model::{}\", \"LimbNode\" {{\nVersion: 232\nProperties70: {{\n",
+                    100 + i, joint.name);
+    for (const auto& [name, v] :
+         {std::pair("Lcl Translation", pose[i].translation),
+          {"Lcl Scaling", pose[i].scale},
+          {"PreRotation", angles(joint.rest.rotation)},
+          {"Lcl Rotation", angles(glm::conjugate(joint.rest.rotation) * pose[i].rotation)}})
+      models +=
+          std::format("P: \"{}\", \"Vector3D\", \"\", \"A\",{:f},{:f},{:f}\n", name, v.x, v.y, v.z);
+    models += "}\n}\n";
+    links += std::format("C: \"OO\",{},{}\n", 100 + i,
+                         joint.parent == no_joint ? 0 : 100 + joint.parent);
+  }
+  return R"(FBXHeaderExtension: {
+FBXVersion: 7400
+}
+Objects: {
+AnimationStack: 1, "AnimStack::slide", "" {
+}
+AnimationLayer: 2, "AnimLayer::slide", "" {
+}
+AnimationCurveNode: 3, "AnimCurveNode::T", "" {
+}
+AnimationCurve: 4, "AnimCurve::", "" {
+KeyTime: *2 {
+a: 0,46186158000
+}
+KeyValueFloat: *2 {
+a: 0,0.1
+}
+}
+)" + models +
+         R"(}
+Connections: {
+C: "OO",2,1
+C: "OO",3,2
+C: "OP",3,100, "Lcl Translation"
+C: "OP",4,3, "d|X"
+)" + links +
+         "}\n";
+}
+
+TEST(MotionFiles, AnFbxWithNoMeshRestsInItsPreRotations) {
+  const Skeleton skeleton = roll_bones(make_skeleton(human_proportions()));
+  const HumanPose wanted = short_dance().frames[20].pose;
+  Pose pose = rest_pose(skeleton);
+  apply_pose(skeleton, RestPose(skeleton), wanted, 0.81f, pose);
+  const HumanPose found =
+      motion_in(fbx_with_pre_rotations(skeleton, pose)).performance.frames[0].pose;
+  for (const Bone bone : {Bone::hips, Bone::chest, Bone::head, Bone::left_upper_arm,
+                          Bone::right_hand, Bone::left_lower_leg})
+    EXPECT_LT(degrees_between(found.rotations[bone], wanted.rotations[bone]), 0.1f)
+        << bone_name(bone);
+}
+
+TEST(MotionFiles, MarkersOnTheWristsAndKnucklesMoveTheHands) {
+  const Proportions body = human_proportions();
+  Performance dance = short_dance();
+  std::string names;
+  std::string rows;
+  for (int t = 0; PerformanceFrame& frame : dance.frames) {
+    rows += std::format("{}\t{:.4f}", t + 1, t / 30.);
+    names.clear();
+    for (const Side side : both_sides) {
+      frame.pose.rotations[arm(side).end] =
+          for_side(side, glm::angleAxis(0.6f, z_axis) * glm::angleAxis(t / 60.f, x_axis));
+      const PosedBody posed = pose_body(body, frame.pose);
+      const auto& at = posed.positions;
+      const Vec3 wrist = at[arm(side).end];
+      const Vec3 across = posed.rotations[arm(side).lower] *
+                          for_side(side, glm::angleAxis(t / 60.f, x_axis)) * z_axis * 0.03f;
+      for (const auto& [name, place] :
+           {std::pair("Hip", at[leg(side).upper]),
+            {"Knee", at[leg(side).lower]},
+            {"Ankle", at[leg(side).end]},
+            {"SHO", at[arm(side).upper]},
+            {"ELB", at[arm(side).lower]},
+            {"WRA", wrist + across},
+            {"WRB", wrist - across},
+            {"FIN", wrist + posed.rotations[arm(side).end] * x_axis * outward(side) * 0.08f}}) {
+        names += std::format("\t{}{}\t\t", side == Side::left ? 'L' : 'R', name);
+        rows += std::format("\t{:.5f}\t{:.5f}\t{:.5f}", place.x, place.y, place.z);
+      }
+    }
+    rows += "\n";
+    ++t;
+  }
+  const std::string plain = foreign_trc(1);
+  const Performance found =
+      motion_in(plain.substr(0, plain.find("\tLHip")) + names + "\n\t\tX1\n\n" + rows).performance;
+  for (const std::size_t t : {10, 50})
+    for (const Bone hand : {Bone::left_hand, Bone::right_hand})
+      EXPECT_LT(degrees_between(pose_body(body, found.frames[t].pose).rotations[hand],
+                                pose_body(body, dance.frames[t].pose).rotations[hand]),
+                6)
+          << t;
 }
 
 TEST(MotionFiles, OurJsonKeepsEverythingAndVersionOneStillOpens) {

@@ -4,6 +4,8 @@
 #include <assimp/Importer.hpp>
 #include <format>
 
+#include "baolero/animate/t_pose.hpp"
+#include "baolero/avatar/actor.hpp"
 #include "baolero/cast/cast.hpp"
 #include "baolero/formats/gltf.hpp"
 #include "baolero/formats/load.hpp"
@@ -11,6 +13,7 @@
 #include "support/figure.hpp"
 #include "support/glb.hpp"
 #include "support/measures.hpp"
+#include "support/motion_files.hpp"
 
 namespace baolero::test {
 namespace {
@@ -115,6 +118,28 @@ TEST(Rigs, ARigModelledWithItsArmsDownIsRaisedToATPose) {
     vertex.position = skin_point(vertex.position, vertex.skin, matrices);
   for (std::size_t i = 0; i < pose.size(); ++i) figure.skeleton.joints[i].rest = pose[i];
   expect_the_figure(*must(decode_avatar(encode_glb(figure), "a.glb")).avatar, 2e-3f);
+}
+
+TEST(Rigs, AVrmKeepsTheBentLegsThatItsAuthorGaveIt) {
+  Avatar goblin = *make_figure();
+  for (const Side side : both_sides) {
+    Skeleton& bones = goblin.skeleton;
+    bones.joints[bones.humanoid[leg(side).lower]].rest.translation =
+        for_side(side, Vec3(0.15f, -0.41f, 0.25f));
+    bones.joints[bones.humanoid[leg(side).end]].rest.translation =
+        for_side(side, Vec3(-0.15f, -0.4f, -0.25f));
+  }
+  const auto loaded = must(decode_avatar(encode_vrm(goblin), "a.vrm")).avatar;
+  const Proportions& body = loaded->proportions;
+  for (const Bone bone : {Bone::left_lower_leg, Bone::right_foot})
+    EXPECT_TRUE(near(body.rest[bone], rest_position(goblin.skeleton, bone)));
+
+  const Performance still{.frames = std::vector(5, PerformanceFrame{.planted = {{true, true}}}),
+                          .clean = true};
+  const PosedBody stance = pose_body(body, fit_performance(*loaded, still, 30).frames[2].pose);
+  for (const Bone bone : {Bone::hips, Bone::left_lower_leg, Bone::right_foot})
+    EXPECT_TRUE(near(stance.positions[bone], body.rest[bone], 2e-3f)) << bone_name(bone);
+  EXPECT_LT(measure_footing(body, fit_performance(*loaded, short_dance(), 30)).slide, 0.02f);
 }
 
 TEST(Rigs, AnFbxLoadsAsTheSameFigure) {

@@ -11,4 +11,8 @@ namespace baolero {
 /// locked.
 Performance on_four_legs(const Proportions& body, const Performance& person, bool side_on = true);
 
+/// The way back: a four-legged body's motion as a person does it, upright. The steps, bows, rearing
+/// and pawing carry over. The arms otherwise swing with the forelegs. The feet are not yet locked.
+Performance on_two_legs(const Proportions& body, const Performance& animal);
+
 }  // namespace baolero

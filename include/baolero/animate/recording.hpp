@@ -18,6 +18,10 @@ struct Recording {
   std::function<void(std::size_t frame, std::span<Transform> pose)> pose;
   bool is_y_up = false;    ///< If not, the motion shows which way is up.
   bool is_t_pose = false;  ///< The rest is exactly the normalised T-pose, and is taken as it is.
+  /// The rest may be only the frame that was showing when the file was saved.
+  bool rest_may_be_posed = false;
+  /// Each joint's rotation when its angles are zero, if that is not the identity.
+  std::vector<Quat> joint_orients{};
 };
 
 struct Retargeted {
@@ -27,7 +31,8 @@ struct Retargeted {
   bool skipped_first = false;
 };
 
-/// The same motion on the normalised humanoid, standing on the floor, with its contacts.
+/// The same motion on the normalised humanoid, standing on the floor, with its contacts. The
+/// motion of a skeleton that rests on four legs is stood upright.
 Retargeted to_performance(const Recording& recording);
 
 /// The same for a clip, with its face. The skeleton has +Y up.
