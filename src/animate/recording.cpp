@@ -81,12 +81,13 @@ bool has_fingers(const Skeleton& skeleton, Side side) {
 
 /// The motion has +Y up. A first frame that was a pose for calibration is the best rest.
 PosedBody find_rest(const Recording& recording, std::span<const PosedBody> motion,
-                    const std::optional<PosedBody>& calibration) {
+                    const PosedBody& given, const std::optional<PosedBody>& calibration) {
   const std::optional<PosedBody> modelled = calibration && looks_modelled(*calibration)
                                                 ? calibration
                                                 : find_modelled_pose(recording, motion);
   return modelled ? to_reference_pose(recording.skeleton, *modelled)
-                  : work_out_rest(recording.skeleton, motion);
+                  : work_out_rest(recording.skeleton, motion,
+                                  !recording.rest_may_be_posed && !is_standing(given));
 }
 
 }  // namespace
@@ -119,7 +120,8 @@ Retargeted to_performance(const Recording& recording) {
       body.positions[bone] = upright * body.positions[bone];
       body.rotations[bone] = upright * body.rotations[bone];
     }
-  const PosedBody rest = recording.is_t_pose ? given : find_rest(recording, motion, calibration);
+  const PosedBody rest =
+      recording.is_t_pose ? given : find_rest(recording, motion, given, calibration);
   for (PosedBody& body : motion)
     for (const Bone bone : all_bones) body.rotations[bone] *= glm::conjugate(rest.rotations[bone]);
   auto levels = PerSide<Quat>::filled(no_rotation);

@@ -29,8 +29,10 @@ std::optional<PosedBody> find_modelled_pose(const Recording& recording,
 PosedBody to_reference_pose(const Skeleton& skeleton, const PosedBody& modelled);
 
 /// A T-pose that is worked out from where each bone's children lie and how its joint moves.
-/// The motion has +Y up, and at least one frame.
-PosedBody work_out_rest(const Skeleton& skeleton, std::span<const PosedBody> motion);
+/// The motion has +Y up, and at least one frame. `is_heap` is for a file whose rest lays every bone
+/// along one axis, as some BVH do. In those, a limb is straight when its joints' axes line up.
+PosedBody work_out_rest(const Skeleton& skeleton, std::span<const PosedBody> motion,
+                        bool is_heap = false);
 
 /// Which way is up in a foot's or its toes' own axes, going by the frames in which it stands flat.
 /// Unset if it never stands.

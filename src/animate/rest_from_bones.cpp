@@ -35,16 +35,19 @@ struct BoneAim {
   }
 };
 
-/// How far beyond the range that a joint moves in, about each of the model's axes, its rest may
+/// How far beyond the middle half of a joint's range, about each of the model's axes, its rest may
 /// lie.
 constexpr Vec3 twist_slack{45 * degree};
 constexpr Vec3 wrist_slack{45 * degree, 0, 20 * degree};
 constexpr Vec3 finger_slack{20 * degree, 0, 30 * degree};
 
+/// A joint that is usually turned less than this from its parent is taken to have the same axes.
+constexpr float same_axes = 75 * degree;
+
 class RestFinder {
  public:
-  RestFinder(const Skeleton& skeleton, std::span<const PosedBody> motion)
-      : skeleton_(&skeleton), motion_(motion) {
+  RestFinder(const Skeleton& skeleton, std::span<const PosedBody> motion, bool is_heap)
+      : skeleton_(&skeleton), motion_(motion), is_heap_(is_heap) {
     constexpr std::size_t most_samples = 1000;
     for (std::size_t t = 0; t < motion.size(); t += 1 + motion.size() / most_samples)
       samples_.push_back(&motion[t]);
@@ -87,7 +90,6 @@ class RestFinder {
   /// About each axis, the rest is in line with `like`, or a quarter turn from it, if the joint
   /// comes near there. Otherwise it is where the joint usually is.
   Quat usual(Bone bone, Quat like, Vec3 slack, BoneAim aimed = {}) const {
-    constexpr float same_axes = 75 * degree;
     const std::vector<Quat> seen = turns(bone, aimed);
     const Quat mean = mean_rotation(seen);
     Quat lined_up = aimed(like);
@@ -98,10 +100,10 @@ class RestFinder {
       const auto angles = tabulate(seen.size(), [&](std::size_t t) {
         return to_rotation_vector(seen[t] * glm::conjugate(lined_up))[axis];
       });
-      const float low = percentile(angles, 0.05f);
-      const float high = percentile(angles, 0.95f);
+      const float low = percentile(angles, 0.25f);
+      const float high = percentile(angles, 0.75f);
       // A joint that hardly moves is probably at rest already.
-      const float margin = std::min(slack[axis], 10 * degree + 3 * (high - low));
+      const float margin = slack[axis] * (is_heap_ ? 1 : ramp(4 * degree, 20 * degree, high - low));
       if (low > margin || high < -margin) away[axis] = percentile(angles, 0.5f);
     }
     return aimed(from_rotation_vector(away) * lined_up);
@@ -198,7 +200,13 @@ class RestFinder {
   /// The knuckles show how a hand lies, but only roughly, as fingers fan out.
   Quat hand(Side side) const {
     const Bone bone = arm(side).end;
-    const Quat found = usual(bone, parent_at_rest(bone), wrist_slack);
+    Quat found = usual(bone, parent_at_rest(bone), is_heap_ ? twist_slack : wrist_slack);
+    // No hand is modelled with its wrist bent far, so such a bend belongs to the motion.
+    const Vec3 out = x_axis * outward(side);
+    const BoneAim straighten{glm::conjugate(parent_at_rest(bone)) * out, out};
+    if (const float bend = angle_between(found * straighten.own, out);
+        bend > 25 * degree && bend < same_axes)
+      found = straighten(found);
     const Bone index = finger_bone(side, 1, 0);
     const Bone little = finger_bone(side, 4, 0);
     if (!skeleton_->has(index) || !skeleton_->has(little)) return found;
@@ -216,21 +224,28 @@ class RestFinder {
     Vec3 up = find_sole_up(motion_, side, bone).value_or(usual_up);
     if (angle_between(up, usual_up) > 60 * degree) up = usual_up;
     Vec3 left = glm::conjugate(mean) * x_axis;
-    if (bone != toes(side) && skeleton_->has(toes(side)))
-      left = direction_or(glm::cross(up, offset(bone, toes(side))), left);
+    if (bone == toes(side)) return glm::conjugate(rotation_from_axes(left, up));
+    // With no toes, a foot probably points along the same one of its axes as the shin does.
+    const bool has_toes = skeleton_->has(toes(side));
+    const Vec3 along =
+        direction_or(has_toes ? offset(bone, toes(side)) : offset(leg(side).lower, bone), up);
+    const Vec3 across = glm::cross(up, along);
+    if (glm::length(across) > 0.3f && (has_toes || angle_between(across, left) < 30 * degree))
+      left = across;
     return glm::conjugate(rotation_from_axes(left, up));
   }
 
   const Skeleton* skeleton_;
   std::span<const PosedBody> motion_;
+  bool is_heap_;
   std::vector<const PosedBody*> samples_;
   PosedBody rest_{.rotations = PerBone<Quat>::filled(no_rotation)};
 };
 
 }  // namespace
 
-PosedBody work_out_rest(const Skeleton& skeleton, std::span<const PosedBody> motion) {
-  return RestFinder(skeleton, motion).find();
+PosedBody work_out_rest(const Skeleton& skeleton, std::span<const PosedBody> motion, bool is_heap) {
+  return RestFinder(skeleton, motion, is_heap).find();
 }
 
 }  // namespace baolero

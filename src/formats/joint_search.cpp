@@ -8,7 +8,8 @@ JointSearch::JointSearch(Draft& draft)
     : skeleton_(&draft.avatar.skeleton),
       names_(joint_names(*skeleton_)),
       has_own_skin_(names_.size()),
-      carries_skin_(names_.size()) {
+      carries_skin_(names_.size()),
+      only_bears_mesh_(names_.size()) {
   for (const Mat4& matrix : rest_matrices(*skeleton_)) places_.emplace_back(matrix[3]);
   const std::vector<bool> weighted = weighted_binds(draft);
   for (std::size_t i = 0; i < weighted.size(); ++i) {
@@ -16,6 +17,14 @@ JointSearch::JointSearch(Draft& draft)
     carries_skin_[draft.binds[i].joint] = true;
     if (draft.binds[i].skin >= 0) has_own_skin_[draft.binds[i].joint] = true;
   }
+  // A reader adds the bind of a mesh's node just before those of its skin.
+  for (std::size_t i = 0; i + 1 < weighted.size(); ++i)
+    if (draft.binds[i].skin < 0 && draft.binds[i + 1].skin >= 0)
+      only_bears_mesh_[draft.binds[i].joint] = true;
+  for (const Bind& bind : draft.binds)
+    if (bind.skin >= 0) only_bears_mesh_[bind.joint] = false;
+  for (std::size_t joint = 1; joint < names_.size(); ++joint)
+    only_bears_mesh_[skeleton_->joints[joint].parent] = false;
   has_skin_ = std::ranges::any_of(has_own_skin_, std::identity{});
   for (int joint = static_cast<int>(names_.size()) - 1; joint > 0; --joint)
     if (carries_skin_[joint]) carries_skin_[parent(joint)] = true;
@@ -43,7 +52,7 @@ bool JointSearch::holds_bone(int joint) const {
 
 bool JointSearch::is_helper(int joint) const {
   const JointName& own = name(joint);
-  if (marks_deforming_ && !own.has(Term::deform)) return true;
+  if (only_bears_mesh_[joint] || (marks_deforming_ && !own.has(Term::deform))) return true;
   // Character Creator's neck is called NeckTwist01.
   return own.has(Term::neck) ? own.has(Term::helper) : own.is_helper();
 }

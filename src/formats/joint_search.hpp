@@ -28,8 +28,8 @@ class JointSearch {
   /// Whether the joint, or one below it, moves skin. In a file with no skin, every joint does.
   bool carries_skin(int joint) const { return carries_skin_[joint] || !has_skin_; }
   bool moves_own_skin(int joint) const { return has_own_skin_[joint]; }
-  /// A joint that only steers or smooths a bone. In a rig that marks its deforming joints, as
-  /// Rigify does, that is every other joint.
+  /// A joint that only steers or smooths a bone, or the node of a skinned mesh. In a rig that marks
+  /// its deforming joints, as Rigify does, it is every joint without the mark.
   bool is_helper(int joint) const;
 
   /// The joints that pass a test and are not helpers, parents first.
@@ -48,7 +48,7 @@ class JointSearch {
   Skeleton* skeleton_;
   std::vector<JointName> names_;
   std::vector<Vec3> places_;
-  std::vector<bool> has_own_skin_, carries_skin_;
+  std::vector<bool> has_own_skin_, carries_skin_, only_bears_mesh_;
   bool has_skin_ = false;
   bool marks_deforming_ = false;
 };

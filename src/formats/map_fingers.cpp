@@ -57,9 +57,12 @@ void map_named_finger(JointSearch& joints, Side side, int finger) {
   std::vector<int> named = joints.all(
       [&](int joint) { return is_named(joint) && is_below(joints.skeleton(), joint, hand); });
   if (named.empty()) {
-    named =
-        joints.all([&](int joint) { return is_named(joint) && joints.name(joint).side() == side; });
-    if (named.size() < parts_of_a_finger) return;
+    named = joints.all([&](int joint) {
+      return is_named(joint) && joints.name(joint).side() == side &&
+             joints.distance(joint, hand) < joints.distance(hand, joints.at(arm(side).upper));
+    });
+    // One joint alone may be a ring, or anything else.
+    if (named.size() < 2) return;
   }
   std::vector<int> chain = finger_chain(joints, std::move(named), hand);
   if (chain.size() > 1 && joints.name(chain.back()).has(Term::tip) &&

@@ -25,6 +25,7 @@ class HumanoidMapper {
     joints_.set(Bone::head, joints_.best(Term::rigify_head, {}));
     for (const Side side : both_sides) {
       joints_.set(arm(side).end, joints_.best(Term::hand, side));
+      joints_.set(arm(side).end, joints_.best(Term::metacarpal, side));
       joints_.set(leg(side).end, joints_.best(Term::foot, side));
     }
     if (!has({Bone::head, Bone::left_hand, Bone::right_hand, Bone::left_foot, Bone::right_foot}))
@@ -74,7 +75,9 @@ class HumanoidMapper {
       if (const int sideless = joints_.best(term, {}, at(bone)); sideless != no_joint)
         return sideless;
     const int loose = joints_.best(term, side);
-    return loose != no_joint && joints_.moves_own_skin(loose) ? loose : no_joint;
+    const bool deforms =
+        loose != no_joint && (joints_.moves_own_skin(loose) || name(loose).has(Term::deform));
+    return deforms ? loose : no_joint;
   }
 
   /// The forearm or the shin, wherever it hangs.

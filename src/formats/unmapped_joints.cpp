@@ -33,6 +33,8 @@ std::vector<Bone> bones_like(const JointSearch& joints, int joint) {
   if (const std::optional<Side> side = name.side()) {
     if (name.has(Term::shoulder)) return {shoulder(*side)};
     if (name.has(Term::toes)) return {toes(*side)};
+    if (name.has(Term::finger) || name.has(Term::thumb))
+      return finger_bones_like(joints, joint, *side);
     if (name.has(Term::eye)) return {*side == Side::left ? Bone::left_eye : Bone::right_eye};
     return {};
   }

@@ -394,6 +394,16 @@ TEST(RestPoses, APelvisThatTurnsWithoutTheSpineTurnsTheHips) {
   EXPECT_NEAR(heading_of(posed.rotations[Bone::spine]) / degree, 0, 0.1f);
 }
 
+TEST(UnmappedJoints, AMeshThatIsNamedLikeABoneIsNotOne) {
+  ForeignRig handless = foreign_rig("FeetOnIk");
+  handless.chains[2] = "Spine1>*Arm=UpperArm>*ForeArm=LowerArm>*Palm=Hand";
+  Glb glb(encode_glb(BuiltRig(handless).avatar));
+  glb.json["nodes"].back()["name"] = "Hand.L";
+  EXPECT_EQ(
+      name_of_bone(must(decode_avatar(glb.bytes(), "a.glb")).avatar->skeleton, Bone::left_hand),
+      "LeftPalm");
+}
+
 TEST(UnmappedJoints, AreNamedInAWarningUnlessTheMapLeavesThemOut) {
   ForeignRig odd = foreign_rig("Mixamo");
   odd.fingers[3] = "Annular";
