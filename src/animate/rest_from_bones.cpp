@@ -74,8 +74,15 @@ class RestFinder {
     return sum / static_cast<float>(samples_.size());
   }
 
+  /// Whether two joints are far enough apart for the line between them to have a direction.
+  bool are_apart(Bone from, Bone to) const {
+    constexpr float least_share = 0.01f;
+    return glm::length(offset(from, to)) >
+           least_share * Proportions{motion_[0].positions}.leg_length_m();
+  }
+
   BoneAim aim(Bone bone, Bone next, Vec3 way) const {
-    return {direction_or(offset(bone, next), Vec3(0)), way};
+    return {are_apart(bone, next) ? direction_or(offset(bone, next), Vec3(0)) : Vec3(0), way};
   }
 
   /// The bone's rotation in each frame, were its parent at rest.
@@ -128,14 +135,15 @@ class RestFinder {
     return usual(bone, snap_to_axes(parent_at_rest(bone)), Vec3(0));
   }
 
-  /// The spine starts straight above the middle of the thighs.
+  /// The spine starts straight above the middle of the thighs, unless it starts at the hips' joint.
   Quat hips() const {
     const Vec3 left = offset(Bone::hips, Bone::left_upper_leg);
     const Vec3 right = offset(Bone::hips, Bone::right_upper_leg);
     const Vec3 middle = (left + right) / 2.f;
     const Vec3 to_spine = offset(Bone::hips, Bone::spine) - middle;
     const Vec3 to_head = offset(Bone::hips, Bone::head) - middle;
-    const bool tells = glm::length(to_spine) > 0.05f * glm::length(to_head) &&
+    const bool tells = are_apart(Bone::hips, Bone::spine) &&
+                       glm::length(to_spine) > 0.05f * glm::length(to_head) &&
                        angle_between(to_spine, to_head) < 60 * degree;
     const Vec3 across = direction_or(left - right, x_axis);
     const Quat found =
@@ -226,7 +234,7 @@ class RestFinder {
     Vec3 left = glm::conjugate(mean) * x_axis;
     if (bone == toes(side)) return glm::conjugate(rotation_from_axes(left, up));
     // With no toes, a foot probably points along the same one of its axes as the shin does.
-    const bool has_toes = skeleton_->has(toes(side));
+    const bool has_toes = are_apart(bone, toes(side));
     const Vec3 along =
         direction_or(has_toes ? offset(bone, toes(side)) : offset(leg(side).lower, bone), up);
     const Vec3 across = glm::cross(up, along);
