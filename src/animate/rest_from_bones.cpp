@@ -102,6 +102,7 @@ class RestFinder {
     Quat lined_up = aimed(like);
     if (angle_apart(mean, lined_up) > same_axes)
       lined_up = aimed(like * snap_to_axes(glm::conjugate(like) * mean));
+    constexpr float rounding = 0.5f * degree;
     Vec3 away(0);
     for (int axis = 0; axis < 3; ++axis) {
       const auto angles = tabulate(seen.size(), [&](std::size_t t) {
@@ -110,7 +111,8 @@ class RestFinder {
       const float low = percentile(angles, 0.25f);
       const float high = percentile(angles, 0.75f);
       // A joint that hardly moves is probably at rest already.
-      const float margin = slack[axis] * (is_heap_ ? 1 : ramp(4 * degree, 20 * degree, high - low));
+      const float margin =
+          rounding + slack[axis] * (is_heap_ ? 1 : ramp(4 * degree, 20 * degree, high - low));
       if (low > margin || high < -margin) away[axis] = percentile(angles, 0.5f);
     }
     return aimed(from_rotation_vector(away) * lined_up);
@@ -120,6 +122,7 @@ class RestFinder {
 
   Quat rotation_at_rest(Bone bone) const {
     if (bone == Bone::hips) return hips();
+    if (bone == Bone::neck) return neck();
     if (bone < Bone::head) return spine(bone);
     if (bone == Bone::head) return head();
     for (const Side side : both_sides) {
@@ -161,6 +164,21 @@ class RestFinder {
         usual(bone, snap_to_axes(parent_at_rest(bone)), twist_slack, aim(bone, next, y_axis));
     const bool branches = bone != Bone::neck && next >= Bone::neck;
     return branches ? found : prefer(snap_to_axes(found), found, 20 * degree);
+  }
+
+  /// Most necks are modelled leaning forward. One that nearly always leans is taken to rest so.
+  Quat neck() const {
+    constexpr float least_lean = 8 * degree;
+    constexpr float most_lean = 25 * degree;
+    const Quat upright = spine(Bone::neck);
+    const std::vector<Quat> seen = turns(Bone::neck);
+    const float lean = percentile(
+        tabulate(
+            seen.size(),
+            [&](std::size_t t) { return to_rotation_vector(seen[t] * glm::conjugate(upright)).x; }),
+        0.1f);
+    if (is_heap_ || lean < least_lean) return upright;
+    return glm::angleAxis(std::min(lean, most_lean), x_axis) * upright;
   }
 
   Quat head() const {
@@ -208,7 +226,7 @@ class RestFinder {
   /// The knuckles show how a hand lies, but only roughly, as fingers fan out.
   Quat hand(Side side) const {
     const Bone bone = arm(side).end;
-    Quat found = usual(bone, parent_at_rest(bone), is_heap_ ? twist_slack : wrist_slack);
+    Quat found = usual(bone, parent_at_rest(bone), is_heap_ ? Vec3(same_axes) : wrist_slack);
     // No hand is modelled with its wrist bent far, so such a bend belongs to the motion.
     const Vec3 out = x_axis * outward(side);
     const BoneAim straighten{glm::conjugate(parent_at_rest(bone)) * out, out};
