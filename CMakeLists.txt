@@ -124,10 +124,10 @@ set_source_files_properties(src/studio/page.cpp PROPERTIES SKIP_UNITY_BUILD_INCL
 baolero_vectorise(src/render/resolve.cpp src/render/mipmaps.cpp src/render/raster_bins.cpp
   src/render/raster_corners.cpp src/render/raster_floor.cpp src/render/raster_tiles.cpp
   src/vision/region.cpp)
-# The same goes for the loops over every frame of sound.
+# The same goes for the loops over every frame of sound, and for tone mapping.
 set(sound_loops bars beat_filter beatnet chunks dense listen spectrum tcn tcn_input)
 list(TRANSFORM sound_loops REPLACE ".+" "src/music/\\0.cpp")
-set_source_files_properties(${sound_loops}
+set_source_files_properties(${sound_loops} src/media/tone_map.cpp
   PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math" SKIP_UNITY_BUILD_INCLUSION ON)
 
 # This defines a library's functions, so it must be the first to include it.

@@ -96,7 +96,7 @@ class LineTimer {
 
   /// An engine's voices are quiet beside a song, and differ, so they are brought to one level.
   float volume_for(const dialogue::Hearing& heard) const {
-    constexpr float engine_db = -8;
+    constexpr float engine_db = -11;
     const float gain =
         line_.voice_file.empty() ? std::pow(10.f, (engine_db - heard.loud_db) / 20) : 1;
     return std::min(line_.volume * gain, SoundCue::max_volume);

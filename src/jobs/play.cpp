@@ -5,7 +5,7 @@
 #include "baolero/dance/sync.hpp"
 #include "baolero/formats/motion.hpp"
 #include "baolero/jobs/cache.hpp"
-#include "baolero/media/sound_reader.hpp"
+#include "baolero/media/mono_reader.hpp"
 #include "show.hpp"
 
 namespace baolero {
@@ -71,7 +71,7 @@ Result<> run(const PlayJob& job, const Monitor& monitor) {
                     });
   if (!motion) return std::unexpected(motion.error());
   if (!job.audio.empty())
-    if (const auto sound = SoundReader::open(job.audio); !sound)
+    if (const auto sound = MonoReader::open(job.audio, listening_rate); !sound)
       return std::unexpected(sound.error());
 
   const bool turns_round = !job.turn && faces_away(*motion);

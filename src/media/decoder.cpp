@@ -1,108 +1,99 @@
 #include "decoder.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <span>
 
 #include "baolero/core/limits.hpp"
 
-#include "baolero/core/whole_file.hpp"
-
 namespace baolero::ffmpeg {
 namespace {
 
-namespace fs = std::filesystem;
-
-/// How errors speak of a file, which depends on what is wanted from it.
-struct Wording {
-  const char* is_not;
-  const char* want;
-  const char* again;
-  const char* recode;
-};
-
-Wording wording_for(AVMediaType type) {
-  if (type == AVMEDIA_TYPE_AUDIO)
-    return {" is not a sound file.", "Give a song such as an MP3, AAC, FLAC, Ogg or WAV file.",
-            "Copy or export it again.", "Export it as AAC, FLAC or WAV."};
-  return {" is not a video.", "Give a video such as an MP4, MOV, WebM or MKV file.",
-          "Copy or export the video again.", "Export it as H.264 with AAC sound."};
+double total_duration_s(std::span<const Segment> segments) {
+  double total_s = 0;
+  for (const Segment& segment : segments) total_s += segment.duration_s;
+  return total_s;
 }
 
-/// FFmpeg also plays text as pictures, and follows playlists to other files and to the network.
-bool is_text_or_playlist(const AVInputFormat& format) {
-  constexpr auto names = std::to_array<std::string_view>(
-      {"tty", "bin", "xbin", "adf", "idf", "concat", "hls", "dash", "imf", "sdp"});
-  return std::ranges::contains(names, std::string_view(format.name));
-}
-
-std::span<AVStream*> streams_of(const AVFormatContext& format) {
-  return {format.streams, format.nb_streams};
-}
-
-AVStream* main_stream(const AVFormatContext& format, AVMediaType type) {
-  // A phone may add a cover picture, or spatial sound that nothing else decodes.
-  const auto rank = [](const AVStream* stream) {
-    return std::pair(avcodec_find_decoder(stream->codecpar->codec_id) != nullptr,
-                     (stream->disposition & AV_DISPOSITION_DEFAULT) != 0);
-  };
-  AVStream* best = nullptr;
-  for (AVStream* stream : streams_of(format)) {
-    if (stream->codecpar->codec_type != type) continue;
-    if ((stream->disposition & AV_DISPOSITION_ATTACHED_PIC) != 0) continue;
-    if (!best || rank(stream) > rank(best)) best = stream;
-  }
-  return best;
+/// The timestamp of the first sound or the first picture, whichever is earlier.
+double earliest_start_s(const Container& container) {
+  const auto sound_s = container.start_s(AVMEDIA_TYPE_AUDIO);
+  const double pictures_s = container.start_s(AVMEDIA_TYPE_VIDEO).value_or(sound_s.value_or(0));
+  return std::min(pictures_s, sound_s.value_or(pictures_s));
 }
 
 }  // namespace
 
-Result<Decoder> Decoder::open(const fs::path& path, AVMediaType type) {
-  silence_log();
-  Decoder decoder;
-  decoder.path_ = path;
-  const auto opened = check_plain_file(path).and_then([&] { return decoder.open_container(type); });
-  if (!opened) return std::unexpected(opened.error());
+Decoder::Decoder(std::filesystem::path path, AVMediaType type, std::vector<Segment> segments)
+    : path_(std::move(path)), type_(type), segments_(std::move(segments)) {}
 
-  decoder.stream_ = main_stream(*decoder.format_, type);
-  const AVStream* pictures = main_stream(*decoder.format_, AVMEDIA_TYPE_VIDEO);
-  if (pictures && pictures->start_time != AV_NOPTS_VALUE)
-    decoder.origin_s_ = static_cast<double>(pictures->start_time) * av_q2d(pictures->time_base);
-  // A song begins with its first sample, though an MP3 or a recorded broadcast stamps that later.
-  if (const AVStream* own = decoder.stream_; !pictures && own && own->start_time > 0)
-    decoder.origin_s_ = static_cast<double>(own->start_time) * av_q2d(own->time_base);
-  for (AVStream* stream : streams_of(*decoder.format_))
-    if (stream != decoder.stream_) stream->discard = AVDISCARD_ALL;
+Result<Decoder> Decoder::open(const std::filesystem::path& path, AVMediaType type) {
+  auto container = Container::open(path, type);
+  if (!container) return std::unexpected(container.error());
+  auto segments = find_segments(path, *container);
+  if (!segments) return std::unexpected(segments.error());
+  if (segments->size() > 1) container = Container::open(path, type, segments->front().bytes);
+  if (!container) return std::unexpected(container.error());
+
+  Decoder decoder(path, type, std::move(*segments));
+  if (container->main_stream(AVMEDIA_TYPE_VIDEO))
+    decoder.lead_in_s_ =
+        container->start_s(AVMEDIA_TYPE_VIDEO).value_or(0) - earliest_start_s(*container);
+  decoder.enter_segment(0, std::move(*container));
+  if (!decoder.stream_) decoder.next_segment();
   return decoder;
 }
 
-Result<> Decoder::open_container(AVMediaType type) {
-  const Wording wording = wording_for(type);
-  const std::string url = file_url(path_);
-  AVIOContext* file = nullptr;
-  if (const int code = avio_open(&file, url.c_str(), AVIO_FLAG_READ); code < 0)
-    return fail("cannot read " + path_.string() + ": " + describe(code) + ".",
-                "Check the file's permissions.");
-  file_.reset(file);
-
-  const AVInputFormat* kind = nullptr;
-  if (av_probe_input_buffer(file, &kind, "", nullptr, 0, 0) < 0 || is_text_or_playlist(*kind))
-    return fail(path_.string() + wording.is_not, wording.want);
-
-  AVFormatContext* format = avformat_alloc_context();
-  format->pb = file;
-  format->protocol_whitelist = av_strdup("file");
-  int code = avformat_open_input(&format, url.c_str(), kind, nullptr);
-  format_.reset(format);
-  if (code >= 0) code = avformat_find_stream_info(format, nullptr);
-  if (code < 0)
-    return fail(path_.string() + " is damaged or cut short, and has no index to read it by.",
-                wording.again);
-  return {};
+void Decoder::enter_segment(std::size_t index, Container container) {
+  container_ = std::make_unique<Container>(std::move(container));
+  segment_ = index;
+  stream_ = container_->main_stream(type_);
+  for (AVStream* stream : container_->streams())
+    if (stream != stream_) stream->discard = AVDISCARD_ALL;
+  origin_s_ = earliest_start_s(*container_) + lead_in_s_ -
+              total_duration_s(std::span(segments_).first(index));
+  drained_ = false;
 }
 
-bool Decoder::has_stream(AVMediaType type) const { return main_stream(*format_, type) != nullptr; }
+/// Moves to the next segment that has a stream of the type. With none, it stays where it is.
+bool Decoder::next_segment() {
+  for (std::size_t index = segment_ + 1; index < segments_.size(); ++index) {
+    if (!segments_[index].has(type_)) continue;
+    auto container = Container::open(path_, type_, segments_[index].bytes);
+    if (container && container->main_stream(type_)) {
+      enter_segment(index, std::move(*container));
+      return true;
+    }
+    met_damage_ = true;
+  }
+  return false;
+}
+
+bool Decoder::has_stream(AVMediaType type) const {
+  return std::ranges::any_of(segments_, [&](const Segment& segment) { return segment.has(type); });
+}
+
+bool Decoder::has_timestamps() const {
+  return (container_->format().iformat->flags & AVFMT_NOTIMESTAMPS) == 0 && !container_->is("aac");
+}
+
+double Decoder::stated_duration_s() const { return total_duration_s(segments_); }
+
+bool Decoder::lasts_beyond(double time_s) const {
+  if (is_joined()) return stated_duration_s() > time_s;
+  auto container = Container::open(path_, type_);
+  if (!container) return false;
+  Decoder scout(path_, type_, segments_);
+  scout.lead_in_s_ = lead_in_s_;
+  scout.enter_segment(0, std::move(*container));
+  if (!scout.stream_) return false;
+  av_seek_frame(&scout.container_->format(), scout.stream_->index,
+                std::llround((origin_s_ + time_s) / av_q2d(scout.stream_->time_base)),
+                AVSEEK_FLAG_BACKWARD);
+  while (const AVPacket* packet = scout.read_coded())
+    if (scout.seconds(packet->dts) > time_s) return true;
+  return false;
+}
 
 Result<> Decoder::start() {
   const AVCodec* codec = avcodec_find_decoder(stream_->codecpar->codec_id);
@@ -111,27 +102,32 @@ Result<> Decoder::start() {
   codec_->pkt_timebase = stream_->time_base;
   codec_->thread_count = 0;
   codec_->max_pixels = std::int64_t{limits::max_video_side_px + 64} * limits::max_video_side_px;
-  if (!codec || avcodec_open2(codec_.get(), codec, nullptr) < 0)
-    return fail(path_.string() + " is coded as " + avcodec_get_name(stream_->codecpar->codec_id) +
-                    ", which cannot be decoded.",
-                wording_for(stream_->codecpar->codec_type).recode);
-  return {};
+  if (codec && avcodec_open2(codec_.get(), codec, nullptr) >= 0) return {};
+  codec_.reset();
+  return fail(path_.string() + " is coded as " + avcodec_get_name(stream_->codecpar->codec_id) +
+                  ", which cannot be decoded.",
+              type_ == AVMEDIA_TYPE_AUDIO ? "Export it as AAC, FLAC or WAV."
+                                          : "Export it as H.264 with AAC sound.");
 }
 
-void Decoder::seek(double time_s) {
+bool Decoder::seek(double time_s) {
   // Some containers land after the time asked for, and some codecs need a run-up.
   constexpr double run_up_s = 3;
-  if (time_s <= run_up_s) return;
+  AVFormatContext& format = container_->format();
+  const bool indexed = has_timestamps() && (format.iformat->flags & AVFMT_TS_DISCONT) == 0;
+  if (time_s <= run_up_s || !indexed) return false;
   const auto target = std::llround((origin_s_ + time_s - run_up_s) / av_q2d(stream_->time_base));
-  const bool indexed = (format_->iformat->flags & (AVFMT_TS_DISCONT | AVFMT_NOTIMESTAMPS)) == 0;
-  if (indexed) av_seek_frame(format_.get(), stream_->index, target, AVSEEK_FLAG_BACKWARD);
+  if (av_seek_frame(&format, stream_->index, target, AVSEEK_FLAG_BACKWARD) < 0) return false;
+  avcodec_flush_buffers(codec_.get());
+  drained_ = false;
+  return true;
 }
 
 AVPacket* Decoder::read_coded() {
   int code = 0;
   do {
     av_packet_unref(packet_.get());
-    code = av_read_frame(format_.get(), packet_.get());
+    code = av_read_frame(&container_->format(), packet_.get());
   } while (code >= 0 && (packet_->stream_index != stream_->index || packet_->size == 0));
   drained_ = code < 0;
   if ((drained_ && code != AVERROR_EOF) || (packet_->flags & AV_PKT_FLAG_CORRUPT) != 0)
@@ -139,25 +135,30 @@ AVPacket* Decoder::read_coded() {
   return drained_ ? nullptr : packet_.get();
 }
 
-void Decoder::feed() {
-  if (avcodec_send_packet(codec_.get(), read_coded()) < 0) met_damage_ = true;
-}
-
-Owned<AVFrame> Decoder::read() {
+Owned<AVFrame> Decoder::read_in_segment() {
   constexpr int max_errors_in_a_row = 1000;
   Owned<AVFrame> frame(av_frame_alloc());
-  for (int errors = 0; errors < max_errors_in_a_row;) {
+  for (int errors = 0; codec_ && errors < max_errors_in_a_row;) {
     const int code = avcodec_receive_frame(codec_.get(), frame.get());
     if (code >= 0) return frame;
     if (code == AVERROR_EOF || (code == AVERROR(EAGAIN) && drained_)) break;
-    if (code == AVERROR(EAGAIN)) {
-      feed();
-    } else {
+    if (code != AVERROR(EAGAIN)) {
       met_damage_ = true;
       ++errors;
+    } else if (avcodec_send_packet(codec_.get(), read_coded()) < 0) {
+      met_damage_ = true;
     }
   }
   return nullptr;
+}
+
+Owned<AVFrame> Decoder::read() {
+  Owned<AVFrame> frame = read_in_segment();
+  while (!frame && next_segment()) {
+    if (!start()) met_damage_ = true;
+    frame = read_in_segment();
+  }
+  return frame;
 }
 
 std::optional<double> Decoder::seconds(std::int64_t timestamp) const {

@@ -6,13 +6,10 @@
 
 namespace baolero::ffmpeg {
 
-void Downmix::mix(AVFrame& frame, std::vector<float>& mono) {
+void Downmix::mix(const AVFrame& frame, std::vector<float>& mono) {
   const std::size_t count = frame.ch_layout.nb_channels;
   const std::size_t length = frame.nb_samples;
-  const std::span samples(reinterpret_cast<float*>(frame.data[0]), count * length);
-  constexpr float loudest_sample = 8;
-  for (float& sample : samples)
-    sample = std::isfinite(sample) ? std::clamp(sample, -loudest_sample, loudest_sample) : 0;
+  const std::span samples(reinterpret_cast<const float*>(frame.data[0]), count * length);
 
   const bool fresh = channels_.size() != count;
   if (fresh) channels_.assign(count, {});

@@ -9,8 +9,8 @@ namespace baolero::ffmpeg {
 /// Mixes any channels into one that is about as loud as they are, whatever their phases.
 class Downmix {
  public:
-  /// The frame holds interleaved floats. What is not a number becomes silence.
-  void mix(AVFrame& frame, std::vector<float>& mono);
+  /// The frame holds interleaved floats.
+  void mix(const AVFrame& frame, std::vector<float>& mono);
 
  private:
   /// Running sums, over about a second.

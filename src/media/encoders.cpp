@@ -84,8 +84,8 @@ Owned<AVCodecContext> live_picture_encoder(const VideoFormat& format) {
 Owned<AVCodecContext> sound_encoder(VideoKind kind) {
   if (kind == VideoKind::gif) return nullptr;
   const bool opus = kind == VideoKind::webm;
-  Owned<AVCodecContext> codec =
-      opus ? encoder("libopus", "b=160k") : encoder("aac", "b=224k,aac_coder=fast");
+  // AAC keeps its default coder, as the fast one distorts loud, pure tones.
+  Owned<AVCodecContext> codec = opus ? encoder("libopus", "b=160k") : encoder("aac", "b=224k");
   codec->sample_fmt = opus ? AV_SAMPLE_FMT_FLT : AV_SAMPLE_FMT_FLTP;
   codec->sample_rate = SoundReader::sample_rate;
   codec->time_base = {1, SoundReader::sample_rate};

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "muxer.hpp"
-#include "to_mono.hpp"
+#include "sound_converter.hpp"
 
 namespace baolero::ffmpeg {
 
@@ -30,7 +30,7 @@ class LiveTimeline {
   VideoFormat format_;
   int sound_rate_;
   std::optional<double> start_s_;
-  ToMono resampler_{SoundReader::sample_rate};
+  SoundConverter resampler_{SoundReader::sample_rate, Channels::mono};
   std::vector<float> pending_;  ///< Less than one of the encoder's blocks.
 };
 

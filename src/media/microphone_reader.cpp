@@ -1,5 +1,5 @@
 #include "device.hpp"
-#include "to_mono.hpp"
+#include "sound_converter.hpp"
 
 namespace baolero {
 
@@ -24,12 +24,13 @@ Result<Device> open_microphone(const std::string& name) {
 
 struct MicrophoneReader::State {
   Device device;
-  ToMono mono;
+  SoundConverter mono;
   double delay_s = 0;
 
   static Result<MicrophoneReader> reader_of(Result<Device> device, int sample_rate) {
     if (!device) return std::unexpected(device.error());
-    return MicrophoneReader(std::make_unique<State>(std::move(*device), ToMono(sample_rate)));
+    return MicrophoneReader(
+        std::make_unique<State>(std::move(*device), SoundConverter(sample_rate, Channels::mono)));
   }
 };
 

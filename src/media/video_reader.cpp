@@ -7,6 +7,7 @@
 #include "baolero/core/limits.hpp"
 #include "decoder.hpp"
 #include "orientation.hpp"
+#include "tone_map.hpp"
 
 extern "C" {
 #include <libavutil/parseutils.h>
@@ -24,15 +25,18 @@ struct TimedFrame {
   Owned<AVFrame> frame;
   double time_s = 0;
   double duration_s = 0;
+  Size size;  ///< As a player shows it: upright, with square pixels.
+  Orientation orientation;
 };
 
 double claimed_duration_s(const Decoder& decoder) {
+  if (decoder.is_joined()) return decoder.stated_duration_s();
   const AVStream& stream = *decoder.stream();
   if (stream.duration > 0) return static_cast<double>(stream.duration) * av_q2d(stream.time_base);
   // Matroska keeps each stream's length in a tag.
-  std::int64_t microseconds = decoder.format().duration;
-  if (const AVDictionaryEntry* tag = av_dict_get(stream.metadata, "DURATION", nullptr, 0))
-    av_parse_time(&microseconds, tag->value, 1);
+  const AVDictionaryEntry* tag = av_dict_get(stream.metadata, "DURATION", nullptr, 0);
+  std::int64_t microseconds = 0;
+  if (!tag || av_parse_time(&microseconds, tag->value, 1) < 0) return decoder.stated_duration_s();
   return std::max(0., static_cast<double>(microseconds) / AV_TIME_BASE);
 }
 
@@ -55,7 +59,6 @@ Size shown_size(const AVStream& stream, const AVFrame& frame) {
 struct VideoReader::State {
   Decoder decoder;
   VideoInfo info;
-  Orientation orientation;
   Owned<SwsContext> scaler;
   TimedFrame current;
   /// One frame of look-ahead says how long the current one shows, at any frame rate.
@@ -64,6 +67,9 @@ struct VideoReader::State {
   TimedFrame decode() {
     TimedFrame next{decoder.read()};
     if (!next.frame) return next;
+    next.orientation =
+        current.frame ? current.orientation : orientation_of(*decoder.stream(), *next.frame);
+    next.size = next.orientation.turn(shown_size(*decoder.stream(), *next.frame));
     const AVRational rate = decoder.stream()->avg_frame_rate;
     next.duration_s =
         static_cast<double>(next.frame->duration) * av_q2d(decoder.stream()->time_base);
@@ -104,13 +110,12 @@ Result<VideoReader> VideoReader::open(const std::filesystem::path& path, double 
       !state->decoder.met_damage())
     return fail(path.string() + " is a single picture, not a video.", "Give a video.");
 
-  state->orientation = orientation_of(*stream, *state->current.frame);
   state->info = {.path = path,
-                 .size = state->orientation.turn(shown_size(*stream, *state->current.frame)),
                  .duration_s = duration_s,
                  .has_sound = state->decoder.has_stream(AVMEDIA_TYPE_AUDIO)};
   VideoReader reader(std::move(state));
   reader.skip_to(start_s);
+  reader.state_->info.size = reader.size();
   if (reader.until_s() <= start_s + clock_slack_s)
     return fail(std::format("{} ends at {:.2f} s, before the start at {} s.", path.string(),
                             reader.until_s(), start_s),
@@ -125,6 +130,8 @@ VideoReader::~VideoReader() = default;
 
 const VideoInfo& VideoReader::info() const { return state_->info; }
 
+Size VideoReader::size() const { return state_->current.size; }
+
 double VideoReader::time_s() const { return state_->current.time_s; }
 
 double VideoReader::until_s() const {
@@ -132,22 +139,38 @@ double VideoReader::until_s() const {
 }
 
 Result<Image> VideoReader::picture(Size size) {
-  AVFrame& frame = *state_->current.frame;
-  // Only the matrix and the range are undone. Tone mapping HDR costs more than finding the pose,
-  // and a phone's HLG is made to look right without it.
+  const AVFrame& source = *state_->current.frame;
+  const Orientation orientation = state_->current.orientation;
+  const bool hdr = is_hdr(source);
+  // swscale gets a copy of the frame's tags, from which it undoes only the matrix and the range.
+  const Owned<AVFrame> copy(av_frame_clone(&source));
+  AVFrame& frame = *copy;
   frame.color_primaries = AVCOL_PRI_UNSPECIFIED;
   frame.color_trc = AVCOL_TRC_UNSPECIFIED;
   frame.flags &= ~AV_FRAME_FLAG_INTERLACED;
+  if (frame.colorspace == AVCOL_SPC_UNSPECIFIED && hdr) frame.colorspace = AVCOL_SPC_BT2020_NCL;
   if (frame.colorspace == AVCOL_SPC_UNSPECIFIED && std::min(frame.width, frame.height) >= 720)
     frame.colorspace = AVCOL_SPC_BT709;
 
   // swscale writes whole vectors, so it gets padded rows of its own.
-  const Owned<AVFrame> converted = blank_frame(state_->orientation.turn(size), AV_PIX_FMT_RGBA);
+  const Owned<AVFrame> converted =
+      blank_frame(orientation.turn(size), hdr ? hdr_signal_format : AV_PIX_FMT_RGBA);
   if (const int code = convert(state_->scaler, frame, *converted); code < 0)
     return fail(
         std::format("cannot convert the pictures of {}: {}.", info().path.string(), describe(code)),
         "Export it as H.264.");
-  return state_->orientation.turn(to_image(*converted));
+  return orientation.turn(hdr ? tone_map(*converted, source) : to_image(*converted));
+}
+
+Result<Image> VideoReader::letterboxed(Size frame) {
+  const Size fitted = fit_inside(size(), frame);
+  // A difference of a pixel comes from rounding.
+  if (frame.width - fitted.width <= 1 && frame.height - fitted.height <= 1) return picture(frame);
+  return picture(fitted).transform([&](const Image& shown) {
+    Image whole(frame, {0, 0, 0, 255});
+    paste(whole, shown, (frame.width - fitted.width) / 2, (frame.height - fitted.height) / 2);
+    return whole;
+  });
 }
 
 bool VideoReader::next() {
@@ -165,7 +188,9 @@ void VideoReader::skip_to(double time_s) {
 std::optional<std::string> VideoReader::damage() const {
   constexpr double tolerance_s = 0.25;
   const std::string name = info().path.string();
-  if (!state_->upcoming.frame && until_s() < info().duration_s - tolerance_s)
+  // The length of a joined file is that of its sound too, which may outlast the pictures.
+  if (!state_->upcoming.frame && !state_->decoder.is_joined() &&
+      until_s() < info().duration_s - tolerance_s)
     return std::format("{} is cut short: only {:.1f} s of its {:.1f} s could be read.", name,
                        until_s(), info().duration_s);
   if (state_->decoder.met_damage())

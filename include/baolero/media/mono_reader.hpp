@@ -12,6 +12,7 @@ namespace baolero {
 /// in antiphase with the others is turned over, so that they do not cancel.
 class MonoReader {
  public:
+  /// A file that is seen to be over the limit of a song's length is refused.
   static Result<MonoReader> open(const std::filesystem::path& path, int sample_rate);
 
   MonoReader(MonoReader&&) noexcept;

@@ -12,7 +12,7 @@ namespace baolero {
 
 struct VideoInfo {
   std::filesystem::path path;
-  Size size;              ///< As a player shows it: upright, with square pixels.
+  Size size;              ///< That of the frame on which the video was opened.
   double duration_s = 0;  ///< What the file claims, or 0.
   bool has_sound = false;
 };
@@ -39,8 +39,13 @@ class VideoReader {
   /// The current frame shows from `time_s` until `until_s`.
   double time_s() const;
   double until_s() const;
-  /// The current frame, upright, at any size.
+  /// The current frame's size as a player shows it: upright, with square pixels. It may change
+  /// from one frame to the next.
+  Size size() const;
+  /// The current frame in sRGB, upright, and stretched to any size. HDR is tone-mapped.
   Result<Image> picture(Size size);
+  /// The same in its own shape, as large as fits in the middle of a black picture of this size.
+  Result<Image> letterboxed(Size frame);
 
   /// Moves on one frame. At the end it returns false and stays on the last.
   bool next();
