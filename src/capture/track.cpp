@@ -18,6 +18,17 @@ struct Picture {
   double time_s;
 };
 
+Size analysis_size(Size frame) {
+  return fit_inside(frame, {std::min(frame.width, max_analysis_side_px),
+                            std::min(frame.height, max_analysis_side_px)});
+}
+
+/// Whether a frame has a wider shape than the pictures, by more than rounding explains.
+bool is_wider(Size frame, Size pictures) {
+  constexpr float max_rounding = 1.03f;
+  return frame.aspect() > max_rounding * pictures.aspect();
+}
+
 Result<> check_length(const VideoInfo& info, double length_s) {
   if (length_s <= limits::max_capture_s + 1) return {};
   return fail(std::format("{} is longer than the limit of {:.0f} minutes.", info.path.string(),
@@ -25,6 +36,7 @@ Result<> check_length(const VideoInfo& info, double length_s) {
               "Take a part of it with --start and --end.");
 }
 
+/// It stops early on a frame that is wider than `size`.
 Result<> decode(VideoReader& video, const TrackOptions& options, Size size,
                 Channel<Picture>& pictures) {
   double due_s = video.time_s();
@@ -32,9 +44,10 @@ Result<> decode(VideoReader& video, const TrackOptions& options, Size size,
     const auto length =
         check_length(video.info(), std::min(video.until_s(), options.end_s) - options.start_s);
     if (!length) return length;
+    if (is_wider(video.size(), size)) break;
     if (video.time_s() < due_s) continue;
     due_s = video.time_s() + 0.75 / options.fps;
-    auto image = video.picture(size);
+    auto image = video.letterboxed(size);
     if (!image) return std::unexpected(image.error());
     if (!pictures.push({std::move(*image), video.time_s()})) break;
   } while (video.until_s() < options.end_s && video.next());
@@ -50,9 +63,12 @@ Result<> aim_tracker(PersonTracker& tracker, const VideoInfo& info, Size size, P
             return Error{
                 std::format("{} has no picture at {} s.", info.path.string(), follow.time_s), hint};
           })
-          .and_then([&](VideoReader&& video) { return video.picture(size); })
-          .and_then([&](const Image& picture) {
-            return tracker.aim(picture, follow.at * Vec2(size.width, size.height), start_s);
+          .and_then([&](VideoReader&& video) {
+            const Size shown = fit_inside(video.size(), size);
+            const Vec2 pixel = Vec2(size.width, size.height) / 2.f +
+                               (follow.at - 0.5f) * Vec2(shown.width, shown.height);
+            return video.letterboxed(size).and_then(
+                [&](const Image& picture) { return tracker.aim(picture, pixel, start_s); });
           });
   if (!found) return std::unexpected(found.error());
   if (*found) return {};
@@ -105,16 +121,11 @@ Result<> check_findings(const Tracking& tracking, const std::string& name, int p
   return {};
 }
 
-}  // namespace
-
-Result<LandmarkTrack> track_video(VideoReader& video, const TrackOptions& options,
-                                  const Monitor& monitor) {
-  const VideoInfo& info = video.info();
-  const double length_s = std::max(std::min(info.duration_s, options.end_s) - options.start_s, 0.);
-  if (auto length = check_length(info, length_s); !length) return std::unexpected(length.error());
-  const Size size = fit_inside(info.size, {std::min(info.size.width, max_analysis_side_px),
-                                           std::min(info.size.height, max_analysis_side_px)});
-
+/// Tracks the dancer on pictures of one size. It gives no tracking if it comes to a frame that is
+/// wider than those, and leaves the video there.
+Result<std::optional<Tracking>> track_at_size(VideoReader& video, Size size,
+                                              const TrackOptions& options, double length_s,
+                                              const Monitor& monitor) {
   Channel<Picture> pictures(4);
   auto decoding = std::async(std::launch::async, [&] {
     const Closer closer(pictures);
@@ -122,17 +133,57 @@ Result<LandmarkTrack> track_video(VideoReader& video, const TrackOptions& option
   });
   auto tracking = [&] {
     const Closer closer(pictures);
-    return follow(pictures, info, size, options, length_s, monitor);
+    return follow(pictures, video.info(), size, options, length_s, monitor);
   }();
   const Result<> decoded = decoding.get();
   if (!tracking) return std::unexpected(tracking.error());
-  const auto checked = decoded.and_then([&] {
-    return check_findings(*tracking, info.path.string(), options.tracker.person, monitor);
-  });
-  if (!checked) return std::unexpected(checked.error());
+  if (!decoded) return std::unexpected(decoded.error());
+  if (is_wider(video.size(), size)) return std::nullopt;
+  return std::move(*tracking);
+}
+
+/// Reads the rest of the part to be captured, and gives the size of its widest frame.
+Result<Size> find_widest_frame(VideoReader& video, const TrackOptions& options,
+                               const Monitor& monitor) {
+  Size widest = video.size();
+  while (video.until_s() < options.end_s && video.next()) {
+    const auto going = monitor.proceed().and_then(
+        [&] { return check_length(video.info(), video.time_s() - options.start_s); });
+    if (!going) return std::unexpected(going.error());
+    if (video.size().aspect() > widest.aspect()) widest = video.size();
+  }
+  return widest;
+}
+
+}  // namespace
+
+Result<LandmarkTrack> track_video(VideoReader& video, const TrackOptions& options,
+                                  const Monitor& monitor) {
+  const std::filesystem::path path = video.info().path;
+  const double length_s =
+      std::max(std::min(video.info().duration_s, options.end_s) - options.start_s, 0.);
+  if (auto length = check_length(video.info(), length_s); !length)
+    return std::unexpected(length.error());
+
+  Size size = analysis_size(video.size());
+  auto tracked = track_at_size(video, size, options, length_s, monitor);
+  // A video that grows wider is tracked again, on pictures in which each frame has its full height.
+  if (tracked && !*tracked) {
+    const auto widest = find_widest_frame(video, options, monitor);
+    if (!widest) return std::unexpected(widest.error());
+    auto again = VideoReader::open(path, options.start_s);
+    if (!again) return std::unexpected(again.error());
+    video = std::move(*again);
+    size = analysis_size(*widest);
+    tracked = track_at_size(video, size, options, length_s, monitor);
+  }
+  if (!tracked) return std::unexpected(tracked.error());
+  Tracking tracking = std::move(*tracked).value_or(Tracking());
+  if (auto found = check_findings(tracking, path.string(), options.tracker.person, monitor); !found)
+    return std::unexpected(found.error());
   if (const auto damage = video.damage()) monitor.warn(*damage);
   return LandmarkTrack{size, options.start_s, std::min(video.until_s(), options.end_s),
-                       std::move(tracking->sightings)};
+                       std::move(tracking.sightings)};
 }
 
 }  // namespace baolero

@@ -52,7 +52,7 @@ struct VideoStep {
     }
     int skipped = 0;
     while (zero_s + video.until_s() < live_clock_s() && video.next()) ++skipped;
-    const Size size = video.info().size;
+    const Size size = video.size();
     auto picture = video.picture(fit_inside(
         size, {std::min(size.width, most_side_px), std::min(size.height, most_side_px)}));
     if (!picture) return {.warnings = {picture.error().message}, .ended = true};

@@ -57,7 +57,7 @@ Result<Image> Background::at(double time_s) {
   if (std::exchange(shown_s_, video_->time_s()) == video_->time_s()) return picture_;
 
   const Size size = picture_.size;
-  const Size own = video_->info().size;
+  const Size own = video_->size();
   const float scale = std::max(static_cast<float>(size.width) / own.width,
                                static_cast<float>(size.height) / own.height);
   const auto side = [&](int from, int least) {

@@ -43,6 +43,16 @@ struct Target {
     seen_s = time_s;
   }
 
+  /// Keeps its place when the pictures change size, taking them to show the same view from top to
+  /// bottom.
+  void reframe(Size from, Size to) {
+    const float scale = static_cast<float>(to.height) / static_cast<float>(from.height);
+    region.centre = (region.centre - Vec2(from.width, from.height) / 2.f) * scale +
+                    Vec2(to.width, to.height) / 2.f;
+    region.side *= scale;
+    velocity *= scale;
+  }
+
   /// In sides of the region.
   float distance_to(const Person& person) const {
     return glm::distance(person.region.centre, region.centre) / region.side;
@@ -78,6 +88,7 @@ struct PersonTracker::State {
   Tracking tracking;
   std::deque<Frame> under_way;
   Target target;
+  Size picture_size;
   bool following = false;
   bool live = false;  ///< A search stalls the show, so none is made on a doubt about one alone.
   int jumps = 0;      ///< How often the target has been lost or moved by a search.
@@ -223,6 +234,11 @@ struct PersonTracker::State {
   }
 
   void add(Frame frame) {
+    if (const Size size = frame.picture.size; size != picture_size) {
+      settle_until(0);
+      if (picture_size.height > 0) target.reframe(picture_size, size);
+      picture_size = size;
+    }
     settle_until(Landmarker::lanes - 1);
     if (!following) {
       record(frame, tracking.chosen > 0 ? find_again(frame) : choose_first(frame));

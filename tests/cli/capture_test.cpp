@@ -2,10 +2,12 @@
 #include <thread>
 
 #include "baolero/dance/routine.hpp"
+#include "baolero/formats/motion.hpp"
 #include "baolero/media/video_reader.hpp"
 #include "support/check.hpp"
 #include "support/command.hpp"
 #include "support/figure.hpp"
+#include "support/measures.hpp"
 
 namespace baolero::test {
 namespace {
@@ -61,6 +63,51 @@ TEST_F(CaptureCommand, CompareShowsTheSourceWithItsLandmarks) {
   EXPECT_GT(std::ranges::count_if(picture.pixels, orange), 50);
   EXPECT_EQ(std::ranges::count_if(source.pixels, orange), 0);
   EXPECT_TRUE(near(rgb(picture.at(20, 300)), rgb(source.at(20, 300)), 10));
+}
+
+/// Writes the wave as wide.mp4, and as two videos that change between its wide and narrow shapes.
+void film_wave_in_two_shapes(const Scratch& folder) {
+  film_wave(folder);
+  folder.ffmpeg("-i wave.mp4 -vf pad=1138:640:-1:0 -preset ultrafast wide.mp4");
+  for (const std::string name : {"wave", "wide"})
+    folder.ffmpeg("-i " + name + ".mp4 -t 0.5 -c:v libx264 -preset ultrafast " + name + "1.ts " +
+                  "-ss 0.5 -c:v libx264 -preset ultrafast " + name + "2.ts");
+  write_file(folder / "widens.ts", read_file(folder / "wave1.ts") + read_file(folder / "wide2.ts"));
+  write_file(folder / "narrows.ts",
+             read_file(folder / "wide1.ts") + read_file(folder / "wave2.ts"));
+}
+
+TEST_F(CaptureCommand, AVideoThatChangesShapeGivesTheSameDance) {
+  film_wave_in_two_shapes(folder);
+  const auto motion = [&](std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), {"capture", "-o", "a.json"});
+    const Exit exit = baolero(arguments);
+    EXPECT_EQ(exit.status, 0) << exit.err;
+    return must(load_motion(folder / "a.json")).performance;
+  };
+  const Performance wide = motion({"wide.mp4"});
+  for (const Performance& found :
+       {motion({"widens.ts", "--follow", "0.5,0.5,0.2"}), motion({"narrows.ts"})}) {
+    ASSERT_EQ(found.frames.size(), wide.frames.size());
+    EXPECT_LT(joint_error(wide, found).worst_m, 0.04);
+  }
+}
+
+TEST_F(CaptureCommand, CompareShowsEachFrameInItsOwnShape) {
+  film_wave_in_two_shapes(folder);
+  ASSERT_EQ(baolero({"capture", "widens.ts", "--compare", "--size", "400x320", "--fps", "5", "-o",
+                     "a.mp4"})
+                .status,
+            0);
+  VideoReader video = must(VideoReader::open(folder / "a.mp4"));
+  const Pixel wall =
+      must(must(VideoReader::open(folder / "wave.mp4")).picture({180, 320})).at(20, 20);
+  EXPECT_TRUE(near(rgb(must(video.picture({400, 320})).at(20, 20)), rgb(wall), 10));
+  // The wide frame is a strip across the middle of its pane.
+  video.skip_to(0.8);
+  const Image later = must(video.picture({400, 320}));
+  EXPECT_LT(later.at(90, 20).g, 40);
+  EXPECT_LT(later.at(20, 160).g, 10);
 }
 
 TEST_F(CaptureCommand, ACutVideoYieldsItsStartWithAWarning) {

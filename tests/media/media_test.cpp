@@ -1,5 +1,8 @@
+#include <cmath>
 #include <format>
 
+#include "baolero/core/compositing.hpp"
+#include "baolero/media/background.hpp"
 #include "baolero/media/picture.hpp"
 #include "baolero/media/sound_reader.hpp"
 #include "baolero/media/video_reader.hpp"
@@ -101,6 +104,96 @@ TEST(VideoReader, RefusesWhatIsNotAVideo) {
                                     {"wide.mkv", "limit of 8192"}})
     EXPECT_THAT(error_of(VideoReader::open(folder / name)), HasSubstr(cause));
   EXPECT_THAT(error_of(VideoReader::open(folder / "real.mp4", 5)), HasSubstr("ends at 2.00 s"));
+}
+
+TEST(VideoReader, GivesEachFrameItsOwnShape) {
+  const Scratch folder;
+  // A white square of 32 pixels, in the middle of a narrow picture and then of a wide one.
+  for (const int width : {48, 192})
+    folder.ffmpeg(std::format(
+        "-f lavfi -i color=white:s=32x32:d=1,pad={0}:96:-1:-1:0x2040c0 -c:v libx264 {0}.ts",
+        width));
+  write_file(folder / "both.ts", read_file(folder / "48.ts") + read_file(folder / "192.ts"));
+  folder.ffmpeg("-i both.ts -c copy both.mkv");
+  const auto white_size = [](const Image& picture) {
+    Size white;
+    const auto [width, height] = picture.size;
+    for (int x = 0; x < width; ++x) white.width += picture.at(x, height / 2).r > 140;
+    for (int y = 0; y < height; ++y) white.height += picture.at(width / 2, y).r > 140;
+    return white;
+  };
+  for (const char* name : {"both.ts", "both.mkv"}) {
+    auto video = must(VideoReader::open(folder / name));
+    EXPECT_EQ(video.size(), (Size{48, 96})) << name;
+    EXPECT_EQ(white_size(must(video.letterboxed({192, 96}))), (Size{32, 32})) << name;
+    video.skip_to(1.5);
+    EXPECT_EQ(video.size(), (Size{192, 96})) << name;
+    EXPECT_EQ(must(VideoReader::open(folder / name, 1.5)).info().size, (Size{192, 96})) << name;
+
+    auto background = must(Background::open(folder / name, {96, 96}));
+    EXPECT_EQ(white_size(must(background.at(0.5))), (Size{64, 64})) << name;
+    EXPECT_EQ(white_size(must(background.at(1.5))), (Size{32, 32})) << name;
+  }
+}
+
+/// The signal for light in nits, by ITU-R BT.2100.
+Vec3 pq_signal(Vec3 nits) {
+  const Vec3 y = glm::pow(nits / 10'000.f, Vec3(0.1593018f));
+  return glm::pow((0.8359375f + 18.8515625f * y) / (1.f + 18.6875f * y), Vec3(78.84375f));
+}
+
+Vec3 hlg_signal(Vec3 nits) {
+  const float luminance = glm::dot(nits, Vec3(0.2627f, 0.678f, 0.0593f)) / 1000;
+  Vec3 signal = nits / 1000.f * std::pow(luminance, -0.2f / 1.2f);
+  for (const int c : {0, 1, 2})
+    signal[c] = signal[c] < 1.f / 12
+                    ? std::sqrt(3 * signal[c])
+                    : 0.17883277f * std::log(12 * signal[c] - 0.28466892f) + 0.55991073f;
+  return signal;
+}
+
+/// Writes an HEVC video with a patch of 16 pixels for each light, which has sRGB's primaries.
+void film_hdr_patches(const Scratch& folder, const std::vector<Vec3>& nits,
+                      const std::string& transfer, const std::string& x265_options = "") {
+  // ITU-R BT.2087, by columns.
+  const Mat3 to_bt2020(0.6274f, 0.0691f, 0.0164f, 0.3293f, 0.9195f, 0.088f, 0.0433f, 0.0114f,
+                       0.8956f);
+  std::vector<std::uint16_t> levels;
+  for (const Vec3 light : nits) {
+    const Vec3 signal = (transfer == "smpte2084" ? pq_signal : hlg_signal)(to_bt2020 * light);
+    for (const int c : {0, 1, 2}) levels.push_back(std::lround(65'535 * std::min(signal[c], 1.f)));
+  }
+  write_file(folder / "hdr.raw", {reinterpret_cast<const char*>(levels.data()), 2 * levels.size()});
+  folder.ffmpeg(std::format(
+      "-f rawvideo -pix_fmt rgb48le -s {}x1 -i hdr.raw -vf scale=16*iw:16:flags=neighbor:"
+      "out_color_matrix=bt2020nc,format=yuv420p10le,setparams=color_primaries=bt2020:color_trc={} "
+      "-c:v libx265 -x265-params log-level=0:qp=4{} hdr.mp4",
+      nits.size(), transfer, x265_options));
+}
+
+TEST(Background, ToneMapsHdr) {
+  const Scratch folder;
+  const std::vector<Pixel> colours{
+      {30, 30, 30}, {118, 118, 118}, {208, 48, 32}, {32, 64, 192}, {210, 160, 130}};
+  constexpr float white_nits = 203;
+  std::vector<Vec3> nits{Vec3(white_nits), Vec3(400), Vec3(1000)};
+  for (const Pixel colour : colours)
+    nits.push_back(Vec3(srgb_table().decode(colour)) * (white_nits / SrgbTable::white));
+  const auto patch = [&](int index) {
+    return must(must(Background::open(folder / "hdr.mp4", {128, 16})).at(0)).at(16 * index + 8, 8);
+  };
+  for (const char* transfer : {"smpte2084", "arib-std-b67"}) {
+    film_hdr_patches(folder, nits, transfer);
+    EXPECT_GT(patch(0).g, 230) << transfer;
+    EXPECT_GT(patch(1).g, patch(0).g + 5) << transfer;
+    EXPECT_GT(patch(2).g, patch(1).g + 3) << transfer;
+    EXPECT_GT(patch(2).g, 252) << transfer;
+    for (int i = 0; i < std::ssize(colours); ++i)
+      EXPECT_TRUE(near(rgb(patch(3 + i)), rgb(colours[i]), 7)) << transfer;
+  }
+  // A video that says it has no highlights needs no room for them.
+  film_hdr_patches(folder, nits, "smpte2084", ":max-cll=203,100");
+  EXPECT_GT(patch(0).g, 250);
 }
 
 TEST(SoundReader, RunsOnThePicturesClock) {

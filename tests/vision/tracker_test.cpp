@@ -69,6 +69,25 @@ TEST(Tracker, FollowsTheChosenOneOfTwo) {
   }
 }
 
+TEST(Tracker, KeepsItsPersonWhenThePicturesChangeSize) {
+  constexpr int margin_px = 400;
+  auto pictures = film();
+  const Tracking steady = track(pictures);
+  for (Image& picture : std::span(pictures).subspan(8)) {
+    Image wide({pane.width + 2 * margin_px, pane.height});
+    paste(wide, picture, margin_px, 0);
+    picture = wide;
+  }
+  const Tracking widened = track(pictures);
+  const auto hips = [](const Sighting& sighting) {
+    return middle_pixel(sighting.marks.value_or(Landmarks{}), Mark::left_hip);
+  };
+  for (std::size_t t = 8; t < pictures.size(); ++t)
+    EXPECT_LT(
+        glm::distance(hips(widened.sightings[t]) - Vec2(margin_px, 0), hips(steady.sightings[t])),
+        10);
+}
+
 TEST(Tracker, LosesSomebodyWhoLeavesAndFindsThemAgain) {
   auto pictures = film();
   std::fill_n(pictures.begin() + 5, 5, Image(pane, {90, 120, 110, 255}));

@@ -10,7 +10,9 @@ namespace baolero {
 
 /// One person's landmarks through a part of a video.
 struct LandmarkTrack {
-  Size size;  ///< Of the pictures that the pixels refer to.
+  /// Of the pictures that the pixels refer to. If the video changes shape, they have that of its
+  /// widest frame, and a narrower frame stands in their middle.
+  Size size;
   double start_s = 0;
   double end_s = 0;
   std::vector<Sighting> sightings;  ///< In order, at the video's own times.
