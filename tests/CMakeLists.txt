@@ -19,7 +19,8 @@ file(GLOB tests CONFIGURE_DEPENDS */*_test.cpp)
 if(BAOLERO_SANITIZE)
   # The runtime, the readers and the Lua sandbox.
   set(sanitized animate/ avatar/ cast/ core/ formats/ fuzz/ released/ script/ plan/ language/
-    media/media_ scenery/file_ scenery/model_ live/fuzz_ live/mark_ live/stream_ live/vmc_)
+    media/media_ media/sound_ scenery/file_ scenery/model_
+    live/fuzz_ live/mark_ live/stream_ live/vmc_)
   list(JOIN sanitized | sanitized)
   list(FILTER tests INCLUDE REGEX "/tests/(${sanitized})[^/]*$")
 endif()

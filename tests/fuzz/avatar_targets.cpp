@@ -1,5 +1,6 @@
 #include "baolero/avatar/outfit.hpp"
 #include "baolero/cast/tailor.hpp"
+#include "baolero/formats/avatar_extras.hpp"
 #include "baolero/formats/gltf.hpp"
 #include "baolero/formats/ktx2.hpp"
 #include "baolero/formats/load.hpp"
@@ -25,6 +26,20 @@ bool run_packed(std::string_view bytes) {
   const bool measured = measure_gltf(bytes, workspace() / "avatar.glb").has_value();
   return run_avatar(bytes) && measured;
 }
+
+/// The animations of an avatar's own file, which a pack carries over.
+bool run_avatar_extras(std::string_view bytes) {
+  const std::filesystem::path path = workspace() / "avatar.glb";
+  const auto loaded = decode_avatar(bytes, path);
+  if (!accepted(loaded)) return false;
+  const auto extras = decode_avatar_extras(bytes, path, *loaded->avatar);
+  if (!accepted(extras)) return false;
+  for (const AvatarAnimation& animation : extras->animations)
+    require_finite(animation_frame(*loaded->avatar, animation, animation.clip.duration_s / 2).pose);
+  return true;
+}
+
+Seeds avatar_extras_seeds() { return {encode_glb(*doll(), require_performs(doll()))}; }
 
 Seeds gltf_seeds() {
   test::Glb text(encode_glb(*doll()));
@@ -137,6 +152,7 @@ std::vector<Target> avatar_targets() {
           {"vrm1", run_avatar, vrm1_seeds},
           {"vrm0", run_avatar, vrm0_seeds},
           {"packed", run_packed, packed_seeds},
+          {"avatar-extras", run_avatar_extras, avatar_extras_seeds},
           {"ktx2", run_ktx2, ktx2_seeds},
           {"bone-map", run_bone_map, [] { return Seeds{released_file("bone-map.json")}; }},
           {"outfit", run_outfit, outfit_seeds}};

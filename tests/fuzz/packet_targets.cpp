@@ -27,7 +27,8 @@ std::string join_packets(const std::vector<std::string>& packets) {
 }
 
 bool run_vmc(std::string_view bytes) {
-  VmcReader reader;
+  static const auto raw_bones = std::make_shared<const RawBones>(*doll(), false);
+  VmcReader reader(raw_bones);
   bool any = false;
   for (const std::vector<char>& packet : split_packets(bytes)) {
     const bool taken = reader.take(std::string_view(packet)) == Verdict::taken;

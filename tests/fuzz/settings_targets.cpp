@@ -2,13 +2,13 @@
 #include "baolero/formats/profile.hpp"
 #include "baolero/music/tune.hpp"
 #include "cast/look.hpp"
-#include "formats/field.hpp"
+#include "formats/typed_json.hpp"
 #include "targets.hpp"
 
 namespace baolero::fuzz {
 namespace {
 
-/// What every reader of JSON begins with.
+/// What the readers of JSON begin with, for files that programs write.
 bool run_json(std::string_view bytes) {
   return accepted(loading::attempt("a.json", [&] {
     const nlohmann::json document = loading::parse_json(decode_text(bytes));
@@ -20,6 +20,20 @@ Seeds json_seeds() {
   using namespace std::string_literals;
   return {"// [\n{\"a\": [1, /* \"b\" */ 2e3, \"\\\"\\u732b\"]}", "[NaN, -Infinity, \"\xe9\"]\0"s,
           "\xff\xfe[\0]\0"s, "\xef\xbb\xbf{}"};
+}
+
+/// The same for files that people type. A refused field has its line looked up.
+bool run_typed_json(std::string_view bytes) {
+  return accepted(loading::attempt("a.json", [&] {
+    return loading::read_typed_json(bytes, "the manual", [](const loading::Field& root) {
+      root.allow_only({"version", "items"});
+      return root["items"].at(1)["name"].text();
+    });
+  }));
+}
+
+Seeds typed_json_seeds() {
+  return {"// [\r\n{\"version\": 1e0,\r\"items\": [[null], /* \"a\" */\n{\"name\": \"猫\\n\"}]}"};
 }
 
 bool run_look(std::string_view bytes) {
@@ -54,6 +68,7 @@ bool run_tune(std::string_view bytes) {
 
 std::vector<Target> settings_targets() {
   return {{"json", run_json, json_seeds},
+          {"typed-json", run_typed_json, typed_json_seeds},
           {"look", run_look, [] { return Seeds{released_file("look.json")}; }},
           {"profile", run_profile, [] { return Seeds{released_file("profile.json")}; }},
           {"live-settings", run_live_settings,
