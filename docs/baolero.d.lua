@@ -1,5 +1,5 @@
 ---@meta baolero
--- Annotations for the Lua language server. scripts.md says what each call does.
+-- Annotations for the Lua language server. reference/lua.md says what each call does.
 
 ---@alias Point [number, number, number] Metres: right, up, and towards the audience.
 ---@alias Colour string|[number, number, number] "#rrggbb", or sRGB from 0 to 1.

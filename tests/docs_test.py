@@ -52,6 +52,11 @@ def stand_in(arguments):
     return subprocess.run([*cluster, PROGRAM, *arguments]).returncode
 
 
+def fenced(page: Path, language: str) -> str:
+    """Return the text of all of a page's code blocks in one language."""
+    return "".join(re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S))
+
+
 def furnish(folder):
     """Make the files that the docs take for the reader's own."""
     shutil.copytree(os.environ["SAMPLES"], folder, dirs_exist_ok=True)
@@ -72,8 +77,9 @@ def furnish(folder):
     shutil.copy(ROOT / "data/profiles/web.json", folder / "my-profile.json")
     (folder / "look.json").write_text('{"version": 1, "colours": {"hair": "#f0c060"}}')
     (folder / "party.json").write_text('{"version": 1, "items": ["crown"]}')
+    (folder / "scene.lua").write_text(fenced(ROOT / "docs/guide/scripts.md", "lua"))
     # The docs' own jobs, cut short.
-    lines = re.search(r"```jsonl\n(.*?)```", (ROOT / "docs/batch.md").read_text(), re.S)[1]
+    lines = fenced(ROOT / "docs/guide/batch.md", "jsonl")
     jobs = [json.loads(line)["args"] for line in lines.splitlines()]
     short = ["--end", "0.5", "--fps", "4"]
     (folder / "jobs.jsonl").write_text(
@@ -92,12 +98,12 @@ def check_links(page):
         headings = re.findall(r"^#+ (.*)", path.read_text(), re.M) if anchor else []
         anchors = {re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings}
         if not path.exists() or (anchor and anchor not in anchors):
-            broken.append(f"{page.name}: the link to {target}#{anchor} is broken")
+            broken.append(f"{page.relative_to(ROOT)}: the link to {target}#{anchor} is broken")
     return broken
 
 
 def main():
-    pages = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+    pages = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
     failures = [broken for page in pages for broken in check_links(page)]
     done = set()
     with tempfile.TemporaryDirectory() as name:
@@ -108,8 +114,7 @@ def main():
         for variable in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_CONFIG_HOME"):
             environment.pop(variable, None)
         for page in pages:
-            blocks = re.findall(r"```sh\n(.*?)```", page.read_text(), re.S)
-            for line in "".join(blocks).splitlines():
+            for line in fenced(page, "sh").splitlines():
                 command, _, comment = line.partition(" # ")
                 if command.strip() in done:
                     continue
@@ -126,7 +131,7 @@ def main():
                 verdict = "not run" if excused else "FAILED "
                 print("ok     " if run.returncode == 0 else verdict, line)
                 if run.returncode != 0 and not excused:
-                    failures.append(f"{page.name}: {line}\n{run.stderr}")
+                    failures.append(f"{page.relative_to(ROOT)}: {line}\n{run.stderr}")
     print(*failures, sep="\n")
     return 1 if failures or not done else 0
 
