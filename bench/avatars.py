@@ -1,4 +1,4 @@
-"""Draw VRM files beside three-vrm in Chromium, and print the tables of docs/performance.md."""
+"""Draw VRM files beside three-vrm in Chromium, for docs/internals/benchmarks.md."""
 
 import argparse
 import json

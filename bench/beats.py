@@ -1,4 +1,4 @@
-"""Time and score beat tracking beside librosa, and print the tables of docs/music.md."""
+"""Time and score beat tracking beside librosa, for docs/internals/benchmarks.md."""
 
 import argparse
 import subprocess

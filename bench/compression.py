@@ -1,4 +1,4 @@
-"""Measure motion compression beside ACL, and print the tables of docs/compression.md."""
+"""Measure motion compression beside ACL, and print the tables of docs/internals/benchmarks.md."""
 
 import argparse
 from collections.abc import Iterator

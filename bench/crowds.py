@@ -1,4 +1,4 @@
-"""Time crowds of 1 to 10,000 dancers, and print the table of docs/crowds.md."""
+"""Time crowds of 1 to 10,000 dancers, and print the table of docs/internals/benchmarks.md."""
 
 import argparse
 from typing import Any

@@ -1,4 +1,4 @@
-"""Dance to songs and score the result, and print the table of docs/performance.md."""
+"""Dance to songs and score the result, and print the table of docs/internals/benchmarks.md."""
 
 import argparse
 import sys

@@ -1,4 +1,4 @@
-"""Measure shards and batches, and print the tables of docs/performance.md."""
+"""Measure shards and batches, and print the tables of docs/internals/benchmarks.md."""
 
 import argparse
 import itertools

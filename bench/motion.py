@@ -1,4 +1,4 @@
-"""Measure retargeting, exports and the runtime, and print the tables of docs/performance.md."""
+"""Measure retargeting, exports and the runtime, for docs/internals/benchmarks.md."""
 
 import argparse
 import json

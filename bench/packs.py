@@ -1,4 +1,4 @@
-"""Pack avatars beside gltfpack and glTF-Transform, and print the tables of docs/packs.md."""
+"""Pack avatars beside gltfpack and glTF-Transform, for docs/internals/benchmarks.md."""
 
 import argparse
 import json

@@ -1,4 +1,4 @@
-"""Measure capture on your own videos, and print the tables of docs/performance.md."""
+"""Measure capture on your own videos, and print the tables of docs/internals/benchmarks.md."""
 
 import argparse
 import math

@@ -1,7 +1,7 @@
 """Send MediaPipe's pose landmarks to `baolero live --from udp:PORT`.
 
 It needs `pip install mediapipe` and a Pose Landmarker model, such as pose_landmarker_full.task.
-docs/protocols.md describes the packets.
+docs/reference/protocols.md describes the packets.
 """
 
 import argparse

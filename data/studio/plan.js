@@ -1,4 +1,4 @@
-/** Edits a story's plan, as a form or as its XML. docs/plan.md describes the elements. */
+/** Edits a story's plan, as a form or as its XML. docs/reference/plan.md describes the elements. */
 import { post } from "./api.js";
 import { byId, chip, fill, labelled, make, menu } from "./dom.js";
 import { named, say } from "./language.js";

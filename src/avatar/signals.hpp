@@ -6,7 +6,7 @@
 /// What a performance tells a 2D figure, and the standard parameters that hear it.
 namespace baolero::figure {
 
-/// Each is 0 at rest. docs/figures.md gives their units.
+/// Each is 0 at rest. docs/reference/figures.md gives their units.
 // clang-format off
 enum class Signal : std::uint8_t {
   head_turn, head_nod, head_tilt, body_turn, body_lean, body_rise, facing, breath,

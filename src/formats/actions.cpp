@@ -179,8 +179,9 @@ std::vector<Action> read_actions(const Field& root) {
 
 Result<std::vector<Action>> decode_actions(std::string_view text,
                                            const std::filesystem::path& path) {
-  return loading::attempt(
-      path, [&] { return loading::read_typed_json(text, "docs/story.md", loading::read_actions); });
+  return loading::attempt(path, [&] {
+    return loading::read_typed_json(text, "docs/reference/actions.md", loading::read_actions);
+  });
 }
 
 Result<std::vector<Action>> load_actions(const std::filesystem::path& path) {

@@ -152,7 +152,7 @@ Result<BackendFigure> Backends::load_figure(const std::filesystem::path& path) c
   if (!loader_for(path) && !loader_for(model_ending))
     return fail(path.string() + " is a Live2D model, and there is no backend to draw it.",
                 "Give --cubism-core FILE: libLive2DCubismCore.so from Live2D's Cubism SDK for "
-                "Native, or an open one such as PurismCore. See docs/live2d.md.");
+                "Native, or an open one such as PurismCore. See docs/reference/live2d.md.");
   const auto file = attempt(path, [&] { return loader_for(path) ? path : settings_of(path); });
   if (!file) return std::unexpected(file.error());
   return (*loader_for(*file))(*file).and_then([&](BackendFigure&& figure) {

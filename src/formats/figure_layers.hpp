@@ -3,7 +3,7 @@
 #include "field.hpp"
 #include "figure_draft.hpp"
 
-/// The list of layers in a manifest, as docs/figure-files.md has it.
+/// The list of layers in a manifest, as docs/reference/figure-files.md has it.
 namespace baolero::loading {
 
 /// Changes the layers that the draft has by these names, and adds the others.

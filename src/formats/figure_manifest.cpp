@@ -63,7 +63,7 @@ void read_figure_root(const Field& root, const std::filesystem::path& path, Figu
 }  // namespace
 
 void read_manifest(std::string_view text, const std::filesystem::path& path, FigureDraft& draft) {
-  read_typed_json(text, "docs/figure-files.md",
+  read_typed_json(text, "docs/reference/figure-files.md",
                   [&](const Field& root) { read_figure_root(root, path, draft); });
 }
 

@@ -58,7 +58,7 @@ Result<BoneMap> read_bone_map(const std::filesystem::path& path) {
     }
     return found;
   };
-  return attempt(path, [&] { return read_typed_json(*bytes, "docs/avatars.md", read); });
+  return attempt(path, [&] { return read_typed_json(*bytes, "docs/reference/avatars.md", read); });
 }
 
 Result<LoadedAvatar> decode_avatar(std::string_view bytes, const std::filesystem::path& path,

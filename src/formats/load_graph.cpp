@@ -143,9 +143,11 @@ Result<std::shared_ptr<const Graph>> decode_graph(std::string_view bytes,
                                                   const Avatar& avatar, const MotionOpener& open,
                                                   const FileReader& bytes_of) {
   return loading::attempt(path, [&] {
-    return loading::read_typed_json(bytes, "docs/runtime.md", [&](const loading::Field& root) {
-      return std::make_shared<const Graph>(loading::GraphReader(avatar, open, bytes_of).read(root));
-    });
+    return loading::read_typed_json(bytes, "docs/reference/runtime.md",
+                                    [&](const loading::Field& root) {
+                                      return std::make_shared<const Graph>(
+                                          loading::GraphReader(avatar, open, bytes_of).read(root));
+                                    });
   });
 }
 

@@ -231,7 +231,7 @@ void check_humanoid(Draft& draft) {
       [&](Bone bone) { return skeleton.has(bone); });
   const std::string hint =
       std::string(has_ends ? "Name those bones" : "Name its head, hands and feet") + " with " +
-      bone_map_flag(draft) + " FILE; see docs/avatars.md.";
+      bone_map_flag(draft) + " FILE; see docs/reference/avatars.md.";
   std::string missing;
   for (const Bone bone : all_bones)
     if (is_required(bone) && !skeleton.has(bone)) add_to_list(missing, bone_name(bone));

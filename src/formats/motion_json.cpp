@@ -136,7 +136,7 @@ LoadedMotion loading::read_motion_pieces(std::string_view text) {
 }
 
 LoadedMotion loading::read_motion_json(std::string_view text) {
-  return read_typed_json(text, "docs/motion.md", read_motion_channels,
+  return read_typed_json(text, "docs/reference/motion.md", read_motion_channels,
                          limits::max_motion_json_values);
 }
 

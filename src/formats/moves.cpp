@@ -103,9 +103,9 @@ class MoveReader {
 Result<std::vector<Move>> decode_moves(std::string_view text, const std::filesystem::path& path,
                                        float fps) {
   return loading::attempt(path, [&] {
-    return loading::read_typed_json(text, "docs/dance.md", [&](const loading::Field& root) {
-      return loading::MoveReader(root, path, fps).read();
-    });
+    return loading::read_typed_json(
+        text, "docs/reference/moves.md",
+        [&](const loading::Field& root) { return loading::MoveReader(root, path, fps).read(); });
   });
 }
 

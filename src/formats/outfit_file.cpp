@@ -217,7 +217,7 @@ Result<std::vector<ListedItem>> decode_outfit(std::string_view text,
                                               std::span<const std::string_view> cuts) {
   using namespace loading;
   return attempt(path, [&] {
-    return read_typed_json(text, "docs/outfits.md",
+    return read_typed_json(text, "docs/reference/outfits.md",
                            [&](const Field& root) { return read_outfit(root, path, cuts); });
   });
 }

@@ -168,8 +168,9 @@ BackendFigure load_through(const SharedLibrary& library, const BaoleroPlugin& pl
 PluginLoader open_plugin(const SharedLibrary& library) {
   const auto entry = library.find<decltype(baolero_plugin)>("baolero_plugin");
   if (!entry)
-    throw BadFile("it is not a plug-in, for it has no function baolero_plugin",
-                  "A Cubism Core goes with --cubism-core. docs/live2d.md describes plug-ins.");
+    throw BadFile(
+        "it is not a plug-in, for it has no function baolero_plugin",
+        "A Cubism Core goes with --cubism-core. docs/reference/live2d.md describes plug-ins.");
   const BaoleroPlugin* plugin = entry(BAOLERO_PLUGIN_VERSION);
   if (!plugin || plugin->version != BAOLERO_PLUGIN_VERSION)
     throw BadFile(std::format("it is not a plug-in of version {}", BAOLERO_PLUGIN_VERSION),

@@ -75,7 +75,7 @@ Profile read_profile_root(const Field& root, const std::string& name) {
 }
 
 Profile read_profile(std::string_view text, const std::string& name) {
-  return read_typed_json(text, "docs/packs.md",
+  return read_typed_json(text, "docs/reference/packs.md",
                          [&](const Field& root) { return read_profile_root(root, name); });
 }
 

@@ -45,7 +45,8 @@ void stand_figure(FigureDraft& draft) {
 
 LoadedAvatar finish_figure(FigureDraft& draft, std::string name) {
   if (std::ranges::none_of(draft.cutout.layers, [](auto& layer) { return bool(layer.image); }))
-    throw BadFile("it has no pictures", "docs/figure-files.md says what a 2D figure holds.");
+    throw BadFile("it has no pictures",
+                  "docs/reference/figure-files.md says what a 2D figure holds.");
   stand_figure(draft);
   if (draft.rig_by_names) rig_by_names(draft.cutout);
   if (!draft.name.empty()) name = draft.name;
@@ -88,7 +89,7 @@ void read_artwork(std::string_view bytes, const std::filesystem::path& path, Fig
   } else if (kind == FigureKind::live2d) {
     throw BadFile("it is a Live2D model, which needs a backend",
                   "Give its .model3.json with --cubism-core LIBRARY, or with --plugin FILE. "
-                  "docs/live2d.md says how to get one.");
+                  "docs/reference/live2d.md says how to get one.");
   } else {
     throw BadFile(path.filename().string() + " is not a PSD, an OpenRaster file or a picture",
                   "Save it as one of those.");

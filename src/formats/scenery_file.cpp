@@ -132,7 +132,7 @@ Result<SceneryFile> decode_scenery(std::string_view text, const std::filesystem:
   };
   return attempt(path, [&] {
     for (const std::string_view one : library) shared.push_back(parse_json(one));
-    return read_typed_json(text, "docs/scenery.md", read);
+    return read_typed_json(text, "docs/reference/scenery.md", read);
   });
 }
 

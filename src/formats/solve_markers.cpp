@@ -81,7 +81,7 @@ class MarkerBody {
     if (has(Spot::hip)) return;
     if (!has(Spot::pelvis_front) || !has(Spot::pelvis_back))
       throw BadFile("no hips were found among its markers",
-                    "Name them as docs/motion.md lists, such as LHip and RHip.");
+                    "Name them as docs/reference/motion.md lists, such as LHip and RHip.");
     make(Spot::hip, Spot::pelvis_front, [&](Side side, std::size_t t) {
       const Vec3 left = across(Spot::pelvis_front, t);
       const Vec3 ahead = middle(Spot::pelvis_front, t) - middle(Spot::pelvis_back, t);
@@ -105,7 +105,7 @@ class MarkerBody {
     if (has(Spot::ankle)) return;
     if (!has(Spot::heel) || !has(Spot::toe))
       throw BadFile("no feet were found among its markers",
-                    "Name them as docs/motion.md lists, such as LAnkle and RAnkle.");
+                    "Name them as docs/reference/motion.md lists, such as LAnkle and RAnkle.");
     make(Spot::ankle, Spot::heel, [&](Side side, std::size_t t) {
       const Vec3 foot = span(Spot::heel, Spot::toe, side, t);
       const Vec3 up = direction_or(glm::cross(foot, across(Spot::hip, t)), Vec3(0));

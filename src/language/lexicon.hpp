@@ -12,7 +12,7 @@
 
 namespace baolero::language {
 
-/// What a word does in a message. docs/language.md describes each.
+/// What a word does in a message. docs/internals/stories.md describes each.
 enum class Kind : std::uint8_t {
   filler,
   mark,

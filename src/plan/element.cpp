@@ -109,7 +109,7 @@ class TreeBuilder {
                         XML_GetCurrentColumnNumber(parser_.get()) + 1, XML_ErrorString(code)),
             in_text ? "Write & as &amp; and < as &lt;. Put values in straight quotes, with only a "
                       "space between attributes."
-                    : "Correct that line. docs/plan.md has a whole plan."};
+                    : "Correct that line. docs/reference/plan.md has a whole plan."};
   }
 
   std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser_;

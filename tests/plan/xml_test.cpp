@@ -40,7 +40,7 @@ TEST(PlanXml, WhatIsLeftOutHasItsDefault) {
 }
 
 TEST(PlanXml, TheManualsExampleIsAPlan) {
-  const std::string manual = read_file(SOURCE_DIR "/docs/plan.md");
+  const std::string manual = read_file(SOURCE_DIR "/docs/reference/plan.md");
   const std::size_t start = manual.find("<?xml");
   const std::string example = manual.substr(start, manual.find("```", start) - start);
   EXPECT_EQ(plan_from(example).props.at(0).kind, "book");

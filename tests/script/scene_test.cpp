@@ -181,7 +181,7 @@ TEST_F(ScriptScene, EveryCallAndPropertyIsInTheReferenceAndTheAnnotations) {
     end
     names_of(_G))"));
   const std::filesystem::path root = SOURCE_DIR;
-  const std::string reference = read_file(root / "docs/scripts.md");
+  const std::string reference = read_file(root / "docs/reference/lua.md");
   const std::string annotations = read_file(root / "docs/baolero.d.lua");
   const auto own =
       std::to_array<std::string_view>({"pairs", "pcall", "xpcall", "math", "string", "table",

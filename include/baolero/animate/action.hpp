@@ -9,8 +9,8 @@
 
 namespace baolero {
 
-/// What one or two characters do in a story, for bodies of any size. docs/story.md describes it.
-/// Role 0 is the one who does it, and role 1 the partner.
+/// What one or two characters do in a story, for bodies of any size. docs/reference/actions.md
+/// describes it. Role 0 is the one who does it, and role 1 the partner.
 template <class T>
 using PerRole = std::array<T, 2>;
 

@@ -6,7 +6,7 @@
 #include "baolero/animate/skin_error.hpp"
 #include "baolero/core/result.hpp"
 
-/// Clips that are played as they are stored. docs/compression.md has the method and the format.
+/// Clips that are played as they are stored. docs/reference/compression.md has the format.
 namespace baolero {
 
 namespace coding {

@@ -30,7 +30,8 @@ struct Move {
 /// Sets the energy and the hits from the motion.
 void measure_move(Move& move);
 
-/// A pose that a move reaches on a beat. Lengths are in leg lengths; docs/dance.md explains each.
+/// A pose that a move reaches on a beat. Lengths are in leg lengths; docs/reference/moves.md
+/// explains each.
 struct KeyPose {
   float beat = 0;
   bool through = false;  ///< The body passes it without stopping.

@@ -5,7 +5,7 @@
 
 #include "baolero/avatar/avatar.hpp"
 
-/// Levels of detail at run time. docs/crowds.md describes them.
+/// Levels of detail at run time. docs/reference/crowds.md describes them.
 namespace baolero {
 
 /// How an actor is animated beyond some distance, or below some height on the screen.

@@ -5,7 +5,7 @@
 
 #include "baolero/avatar/avatar.hpp"
 
-/// Things to wear. docs/outfits.md describes them.
+/// Things to wear. docs/reference/outfits.md describes them.
 namespace baolero {
 
 /// What an item hides of all that is beneath it. A name that the wearer lacks is passed over.

@@ -6,7 +6,7 @@
 namespace baolero {
 
 /// Gives a figure what its layers' names suggest and it lacks: blinking, a mouth, expressions, a
-/// head that turns, limbs and swinging hair. docs/figures.md lists the names.
+/// head that turns, limbs and swinging hair. docs/reference/figures.md lists the names.
 void rig_by_names(Cutout& cutout);
 
 /// The figure as an avatar, with an unseen body of its own size that performs for it.

@@ -3,7 +3,7 @@
 #include "baolero/animate/skin_error.hpp"
 #include "baolero/avatar/avatar.hpp"
 
-/// Key reduction for an avatar's own mesh. docs/compression.md explains the bounds.
+/// Key reduction for an avatar's own mesh. docs/reference/compression.md explains the bounds.
 namespace baolero {
 
 /// A box about the vertices that each joint moves, with their morphs. One that moves none is bare.

@@ -9,7 +9,7 @@
 #include "baolero/core/monitor.hpp"
 #include "baolero/jobs/job_files.hpp"
 
-/// Many commands from one file, each in a process of its own. docs/batch.md describes it.
+/// Many commands from one file, each in a process of its own. docs/reference/batch.md describes it.
 namespace baolero {
 
 /// What a batch must know of a command before it runs.

@@ -11,7 +11,7 @@
 #include "baolero/core/monitor.hpp"
 
 /// What a run of the program tells whoever started it: a file with a line of JSON for each event.
-/// docs/batch.md describes it.
+/// docs/reference/batch.md describes it.
 namespace baolero {
 
 /// Names the file.

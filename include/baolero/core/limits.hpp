@@ -1,6 +1,6 @@
 #pragma once
 
-/// Bounds on input, set above real use. docs/limits.md lists them for users.
+/// Bounds on input, set above real use. docs/reference/limits.md lists them for users.
 namespace baolero::limits {
 
 inline constexpr int max_video_side_px = 8192;

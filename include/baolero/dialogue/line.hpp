@@ -9,7 +9,7 @@
 
 namespace baolero {
 
-/// What one speaker says at one go. docs/dialogue.md describes it.
+/// What one speaker says at one go. docs/reference/dialogue.md describes it.
 struct Line {
   std::string speaker;         ///< The name that is shown. Narration has none.
   std::optional<Vec3> colour;  ///< Of the name's tag, as `parse_colour` gives it. Or ours.

@@ -9,7 +9,7 @@
 
 namespace baolero {
 
-/// Files of a story's actions. docs/story.md describes them.
+/// Files of a story's actions. docs/reference/actions.md describes them.
 Result<std::vector<Action>> decode_actions(std::string_view text,
                                            const std::filesystem::path& path);
 Result<std::vector<Action>> load_actions(const std::filesystem::path& path);

@@ -5,7 +5,7 @@
 #include "baolero/avatar/drawing.hpp"
 #include "baolero/formats/load.hpp"
 
-/// Kinds of 2D figure that another library deforms. docs/live2d.md describes them.
+/// Kinds of 2D figure that another library deforms. docs/reference/live2d.md describes them.
 namespace baolero {
 
 struct BackendFigure {

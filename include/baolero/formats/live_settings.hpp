@@ -8,7 +8,7 @@
 #include "baolero/core/result.hpp"
 #include "baolero/core/smoothing.hpp"
 
-/// The files of a live session. docs/live.md describes them.
+/// The files of a live session. docs/reference/live.md describes them.
 namespace baolero {
 
 enum class Gesture : std::uint8_t { wave, clap, hands_up, jump };

@@ -5,7 +5,7 @@
 #include "baolero/rig/performance.hpp"
 #include "baolero/rig/take.hpp"
 
-/// Motion files. docs/motion.md says what each format holds.
+/// Motion files. docs/reference/motion.md says what each format holds.
 namespace baolero {
 
 struct MotionOptions {

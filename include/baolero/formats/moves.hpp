@@ -6,7 +6,7 @@
 #include "baolero/animate/move.hpp"
 #include "baolero/core/result.hpp"
 
-/// Files of dance moves. docs/dance.md describes them.
+/// Files of dance moves. docs/reference/moves.md describes them.
 namespace baolero {
 
 inline constexpr std::string_view moves_extension = ".moves.json";

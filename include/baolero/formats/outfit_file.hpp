@@ -3,7 +3,7 @@
 #include "baolero/avatar/item.hpp"
 #include "baolero/formats/load.hpp"
 
-/// Files of things to wear. docs/outfits.md describes them.
+/// Files of things to wear. docs/reference/outfits.md describes them.
 namespace baolero {
 
 /// An item, with its content if that comes from models and pictures. The rest is only named.

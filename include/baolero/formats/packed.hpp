@@ -7,7 +7,7 @@
 
 #include "baolero/avatar/reduce_take.hpp"
 
-/// The file of a pack: a binary glTF that is also a VRM 1.0. docs/packs.md describes it.
+/// The file of a pack: a binary glTF that is also a VRM 1.0. docs/reference/packs.md describes it.
 namespace baolero {
 
 inline constexpr std::size_t max_coarser_levels = 8;

@@ -2,7 +2,7 @@
  *
  * Text is UTF-8. The canvas is in pixels from the top left, with y down. Colours are sRGB from 0
  * to 1, and alpha is never multiplied in. A list is a pointer and a count, and may be null if it
- * is empty. No function may throw. docs/live2d.md has an example. */
+ * is empty. No function may throw. docs/reference/live2d.md has an example. */
 #ifndef BAOLERO_FORMATS_PLUGIN_H
 #define BAOLERO_FORMATS_PLUGIN_H
 

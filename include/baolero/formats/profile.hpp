@@ -10,7 +10,8 @@ namespace baolero {
 
 enum class TextureFormat : std::uint8_t { keep, webp, astc };
 
-/// What a platform wants of an avatar. docs/packs.md explains each value. A budget of 0 is none.
+/// What a platform wants of an avatar. docs/reference/packs.md explains each value. A budget of 0
+/// is none.
 struct Profile {
   std::string name;
 

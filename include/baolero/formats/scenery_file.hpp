@@ -11,7 +11,7 @@
 #include "baolero/core/math.hpp"
 #include "baolero/core/result.hpp"
 
-/// Files of sets and props, made of simple shapes. docs/scenery.md describes them.
+/// Files of sets and props, made of simple shapes. docs/reference/scenery.md describes them.
 namespace baolero {
 
 enum class PartForm : std::uint8_t { box, ball, ring, panel, haze, lamp, lathe, slab, tube };

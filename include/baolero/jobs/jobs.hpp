@@ -19,7 +19,7 @@
 /// Whole commands, from files to files. If a job fails, no output is written or changed.
 namespace baolero {
 
-/// Libraries of the user's that draw kinds of 2D figure. docs/live2d.md describes them.
+/// Libraries of the user's that draw kinds of 2D figure. docs/reference/live2d.md describes them.
 struct BackendOptions {
   std::filesystem::path cubism_core;
   std::vector<std::filesystem::path> plugins;

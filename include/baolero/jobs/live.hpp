@@ -7,7 +7,8 @@ namespace baolero {
 /// It runs until its monitor cancels, a key says so, every source has ended, or `show.end_s` has
 /// gone by. Each of those finishes the recordings, and is no failure.
 struct LiveJob {
-  std::vector<std::string> sources{"camera"};  ///< docs/live.md says how these are written.
+  std::vector<std::string> sources{
+      "camera"};  ///< docs/reference/live.md says how these are written.
   std::vector<std::string> sinks{"window"};
   ShowOptions show;  ///< Its outputs are more sinks.
   TrackerOptions tracker;

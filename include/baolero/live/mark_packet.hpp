@@ -9,7 +9,7 @@
 #include "baolero/live/verdict.hpp"
 #include "baolero/vision/landmarks.hpp"
 
-/// MediaPipe's pose landmarks from another program, in the forms of docs/protocols.md.
+/// MediaPipe's pose landmarks from another program, in the forms of docs/reference/protocols.md.
 namespace baolero {
 
 inline constexpr int max_mark_side_px = 16384;

@@ -10,7 +10,8 @@
 #include "baolero/live/verdict.hpp"
 #include "baolero/rig/performance.hpp"
 
-/// Our own frames for remote viewers, one to a datagram. docs/protocols.md has the format.
+/// Our own frames for remote viewers, one to a datagram. docs/reference/protocols.md has the
+/// format.
 namespace baolero {
 
 inline constexpr std::size_t max_stream_packet_bytes = 1024;

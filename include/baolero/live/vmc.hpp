@@ -14,7 +14,8 @@
 #include "baolero/rig/performance.hpp"
 #include "baolero/rig/take.hpp"
 
-/// The Virtual Motion Capture protocol. docs/protocols.md says which of its messages count.
+/// The Virtual Motion Capture protocol. docs/reference/protocols.md says which of its messages
+/// count.
 namespace baolero {
 
 namespace osc {

@@ -5,7 +5,7 @@
 
 #include "baolero/music/song.hpp"
 
-/// A song as text. docs/music.md describes both forms.
+/// A song as text. docs/reference/beats.md describes both forms.
 namespace baolero {
 
 /// A line for each beat: its seconds, a tab, and its position in the bar.

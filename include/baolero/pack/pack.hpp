@@ -11,7 +11,8 @@
 #include "baolero/formats/profile.hpp"
 #include "baolero/rig/performance.hpp"
 
-/// Makes an avatar small and cheap for a platform. docs/packs.md says what each step does.
+/// Makes an avatar small and cheap for a platform. docs/internals/packing.md says what each step
+/// does.
 namespace baolero {
 
 struct NamedMotion {

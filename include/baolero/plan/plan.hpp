@@ -11,8 +11,8 @@
 
 namespace baolero {
 
-/// A short film in qualitative terms, between the words and the staging. docs/plan.md describes it.
-/// Each `line` is that of the file which the part was read from, or 0.
+/// A short film in qualitative terms, between the words and the staging. docs/reference/plan.md
+/// describes it. Each `line` is that of the file which the part was read from, or 0.
 
 enum class DayTime : std::uint8_t { day, dusk, night };
 enum class Weather : std::uint8_t { clear, rain, snow };

@@ -4,8 +4,9 @@
 
 namespace baolero {
 
-/// Reads the XML that docs/plan.md describes, and checks it as `check_plan` does. `file` names it
-/// in errors. Names come out in lower case, ids as they were declared, and files as they are.
+/// Reads the XML that docs/reference/plan.md describes, and checks it as `check_plan` does. `file`
+/// names it in errors. Names come out in lower case, ids as they were declared, and files as they
+/// are.
 Result<Plan> decode_plan(std::string_view text, const std::filesystem::path& file);
 Result<Plan> load_plan(const std::filesystem::path& file);
 

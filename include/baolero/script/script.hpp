@@ -5,7 +5,7 @@
 #include "baolero/dialogue/box.hpp"
 #include "baolero/story/story.hpp"
 
-/// Plays a Lua script into frames that are ready to draw. docs/scripts.md is its reference.
+/// Plays a Lua script into frames that are ready to draw. docs/reference/lua.md is its reference.
 namespace baolero {
 
 /// What a script gets from its host. Each path has passed the script's limits on what it may read.

@@ -5,7 +5,7 @@
 #include "baolero/core/limits.hpp"
 #include "baolero/jobs/jobs.hpp"
 
-/// The local page. docs/studio.md describes it.
+/// The local page. docs/guide/studio.md describes it.
 namespace baolero {
 
 using FilmJob = std::variant<CaptureJob, DanceJob, PlayJob, StoryJob>;
