@@ -87,9 +87,6 @@ struct RigMark {
 
 RigMark mark_of(const Skeleton& skeleton);
 
-/// FNV-1a.
-std::uint32_t hash_bytes(std::string_view bytes, std::uint32_t hash = 2166136261U);
-
 struct ClipData {
   std::string name;
   RigMark rig;
@@ -99,7 +96,7 @@ struct ClipData {
   std::vector<ClipEvent> events;
   std::vector<PackedTrack> tracks;
   std::vector<std::uint32_t> starts;  ///< Of each block in `bits`, in bytes.
-  std::string bits;                   ///< With `slack_bytes` more.
+  std::string bits;                   ///< With `BitReader::slack_bytes` more.
 
   std::size_t block_frames() const { return frames_for(groups); }
   std::size_t block_count() const { return (frames + block_frames() - 1) / block_frames(); }

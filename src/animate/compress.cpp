@@ -79,7 +79,7 @@ void add_blocks(const Skeleton& skeleton, const Clip& clip, const PoseFrames& fr
     data.starts.push_back(static_cast<std::uint32_t>(data.bits.size()));
     data.bits += block.bytes();
   }
-  data.bits.append(slack_bytes, '\0');
+  data.bits.append(BitReader::slack_bytes, '\0');
   data.bits.shrink_to_fit();
 }
 

@@ -3,20 +3,16 @@
 #include <algorithm>
 #include <cassert>
 
+#include "baolero/core/hash.hpp"
 #include "clip_data.hpp"
 
 namespace baolero {
 namespace coding {
 
-std::uint32_t hash_bytes(std::string_view bytes, std::uint32_t hash) {
-  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 16777619U;
-  return hash;
-}
-
 RigMark mark_of(const Skeleton& skeleton) {
-  RigMark mark{static_cast<std::uint32_t>(skeleton.joints.size()), hash_bytes({})};
+  RigMark mark{static_cast<std::uint32_t>(skeleton.joints.size()), fnv1a({})};
   for (const Joint& joint : skeleton.joints) {
-    mark.hash = hash_bytes(joint.name + '/' + std::to_string(joint.parent) + '/', mark.hash);
+    mark.hash = fnv1a(joint.name + '/' + std::to_string(joint.parent) + '/', mark.hash);
     mark.size += glm::length(joint.rest.translation);
   }
   return mark;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <format>
 
+#include "baolero/core/hash.hpp"
 #include "baolero/core/limits.hpp"
 #include "clip_data.hpp"
 
@@ -93,7 +94,7 @@ bool is_sound(const PackedTrack& track, std::size_t joints) {
 }
 
 bool is_sound(const ClipData& data, std::size_t block) {
-  const std::size_t end = 8 * (data.bits.size() - slack_bytes);
+  const std::size_t end = 8 * (data.bits.size() - BitReader::slack_bytes);
   BitReader in{data.bits.data(), std::size_t{8} * data.starts[block]};
   if (in.at > end) return false;
   for (const PackedTrack& track : data.tracks) {
@@ -113,7 +114,7 @@ bool is_sound(const ClipData& data) {
   if (data.rig.joints > limits::max_avatar_nodes || data.frames == 0 || data.groups > max_groups ||
       !(data.fps > 0 && data.fps < 1e30 &&
         (data.frames - 1) / data.fps <= limits::max_motion_s + 1) ||
-      data.starts.size() != data.block_count() || data.bits.size() < slack_bytes ||
+      data.starts.size() != data.block_count() || data.bits.size() < BitReader::slack_bytes ||
       data.tracks.size() > std::size_t{3} * data.rig.joints + face_count ||
       std::uint64_t{data.frames} * data.rig.joints > limits::max_motion_poses ||
       !std::ranges::is_partitioned(data.tracks, of_joint))
@@ -140,7 +141,7 @@ std::string CompressedClip::encode() const {
   coding::FieldWriter file{std::string(coding::clip_magic)};
   file.field(coding::clip_version);
   file.field(static_cast<std::uint32_t>(coding::clip_head_bytes + body.bytes.size()));
-  file.field(coding::hash_bytes(body.bytes));
+  file.field(fnv1a(body.bytes));
   return file.bytes + body.bytes;
 }
 
@@ -163,7 +164,7 @@ Result<CompressedClip> CompressedClip::decode(std::string_view bytes, std::strin
   in.field(size);
   in.field(hash);
   if (!in.whole || bytes.size() < size) return refuse("is cut short");
-  if (bytes.size() != size || coding::hash_bytes(in.bytes) != hash) return refuse("is damaged");
+  if (bytes.size() != size || fnv1a(in.bytes) != hash) return refuse("is damaged");
   auto data = std::make_shared<coding::ClipData>();
   visit_fields(in, *data);
   if (!in.whole || !in.bytes.empty() || !coding::is_sound(*data)) return refuse("is malformed");

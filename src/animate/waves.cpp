@@ -89,22 +89,6 @@ std::span<const WaveRow> wave_table(unsigned groups) {
   return tables[groups];
 }
 
-void BitWriter::put(std::uint32_t value, unsigned width) {
-  std::uint64_t word = 0;
-  std::memcpy(&word, &bytes_[size_ / 8], sizeof word);
-  word |= std::uint64_t{value} << size_ % 8;
-  std::memcpy(&bytes_[size_ / 8], &word, sizeof word);
-  size_ += width;
-  bytes_.resize(size_ / 8 + slack_bytes);
-}
-
-void BitWriter::append(const BitWriter& other) {
-  for (BitReader in = other.reader(); in.at < other.size_;) {
-    const auto width = static_cast<unsigned>(std::min<std::size_t>(other.size_ - in.at, 32));
-    put(in.take(width), width);
-  }
-}
-
 std::size_t Curve::bits() const {
   return head_bits(groups) + level_width +
          4 * std::reduce(widths.begin(), widths.begin() + groups, std::size_t{0});

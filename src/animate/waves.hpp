@@ -1,12 +1,10 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstdint>
 #include <span>
-#include <string>
-#include <string_view>
 
+#include "baolero/core/bits.hpp"
 #include "baolero/core/four.hpp"
 
 /// A curve over a block of frames, as a level and a few smooth waves in groups of four. Each group
@@ -19,51 +17,17 @@ namespace baolero::coding {
 
 using simd::Four;
 
-static_assert(std::endian::native == std::endian::little, "bits are read a word at a time");
-
 inline constexpr unsigned max_groups = 15;
 inline constexpr unsigned max_width = 30;
 constexpr std::size_t frames_for(std::size_t groups) { return 4 * groups + 1; }
 /// Of a curve, up to its level.
 constexpr std::size_t head_bits(std::size_t groups) { return groups == 0 ? 9 : 12 + 2 * groups; }
-/// `peek` may read this far beyond the last bit.
-inline constexpr std::size_t slack_bytes = 8;
 
 /// The height of each wave in a frame.
 using WaveRow = std::array<Four, max_groups>;
 
 /// A row for each frame. With a level of 1 / sqrt(frames), the waves are an orthonormal basis.
 std::span<const WaveRow> wave_table(unsigned groups);
-
-struct BitReader {
-  const char* bytes = nullptr;
-  std::size_t at = 0;
-
-  /// At least 57 bits.
-  std::uint64_t peek(std::size_t ahead = 0) const {
-    std::uint64_t word = 0;
-    std::memcpy(&word, bytes + (at + ahead) / 8, sizeof word);
-    return word >> (at + ahead) % 8;
-  }
-  std::uint32_t take(unsigned width) {
-    const auto value = static_cast<std::uint32_t>(peek() & ((std::uint64_t{1} << width) - 1));
-    at += width;
-    return value;
-  }
-};
-
-class BitWriter {
- public:
-  void put(std::uint32_t value, unsigned width);
-  void append(const BitWriter& other);
-  std::size_t size() const { return size_; }
-  BitReader reader() const { return {bytes_.data()}; }
-  std::string_view bytes() const { return std::string_view(bytes_).substr(0, (size_ + 7) / 8); }
-
- private:
-  std::string bytes_ = std::string(slack_bytes, '\0');
-  std::size_t size_ = 0;
-};
 
 /// A curve in whole and half steps.
 struct Curve {

@@ -4,6 +4,7 @@
 #include <glm/gtc/color_space.hpp>
 
 #include "baolero/core/colour.hpp"
+#include "baolero/core/hash.hpp"
 
 namespace baolero::dialogue {
 namespace {
@@ -56,8 +57,7 @@ BoxLayout lay_out_box(Size picture) {
 Vec3 accent_of(const Line& line) {
   constexpr auto ours = std::to_array<std::uint32_t>(
       {0xd9527f, 0x3f83d8, 0x23987f, 0xcf6f2c, 0x8763d2, 0xcc4f4f, 0x2b8fae, 0x5a9440});
-  std::uint32_t hash = 2166136261;  // FNV-1a
-  for (const unsigned char byte : line.speaker) hash = (hash ^ byte) * 16777619;
+  const std::uint32_t hash = fnv1a(line.speaker);
   const Vec3 own =
       linear_colour(line.speaker.empty() ? 0x9aa0b8 : ours[(hash >> 16) % ours.size()]);
   return glm::convertLinearToSRGB(glm::clamp(line.colour.value_or(own), 0.f, 1.f));

@@ -3,6 +3,7 @@
 #include "baolero/avatar/actor.hpp"
 #include "baolero/capture/solve.hpp"
 #include "baolero/cast/cast.hpp"
+#include "baolero/core/hash.hpp"
 #include "baolero/core/limits.hpp"
 #include "baolero/core/text.hpp"
 #include "baolero/core/whole_file.hpp"
@@ -39,9 +40,8 @@ Result<std::vector<Move>> moves_in(const fs::path& clip, const LearnJob& job,
 /// The clip's name and a digest of its motion. So a clip that is learned again is recognised, and
 /// another of the same name is not taken for it.
 std::string family_name(const fs::path& clip, std::span<const std::string> motions) {
-  std::uint32_t digest = 2166136261;
-  for (const std::string& text : motions)
-    for (const unsigned char byte : text) digest = (digest ^ byte) * 16777619;
+  std::uint32_t digest = fnv1a({});
+  for (const std::string& text : motions) digest = fnv1a(text, digest);
   std::string stem = clip.stem().string();
   // The name goes into JSON, which must be UTF-8, so only plain letters are kept.
   std::erase_if(stem, [](unsigned char c) {

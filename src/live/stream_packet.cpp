@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "baolero/core/bits.hpp"
 #include "bytes.hpp"
 #include "stream_values.hpp"
 
@@ -15,31 +16,6 @@ constexpr std::uint8_t version = 1;
 constexpr std::uint8_t key_flag = 1;
 constexpr std::uint8_t deflated_flag = 2;
 constexpr int max_width = 22;
-
-struct BitWriter {
-  std::string bytes;
-  std::size_t count = 0;
-
-  void put(unsigned value, int width) {
-    for (int i = 0; i < width; ++i, ++count) {
-      if (count % 8 == 0) bytes += '\0';
-      bytes.back() |= static_cast<char>((value >> i & 1U) << count % 8);
-    }
-  }
-};
-
-/// Past the end it gives zeros.
-struct BitReader {
-  std::string_view bytes;
-  std::size_t count = 0;
-
-  unsigned get(int width) {
-    unsigned value = 0;
-    for (int i = 0; i < width; ++i, ++count)
-      if (count / 8 < bytes.size()) value |= (bytes[count / 8] >> count % 8 & 1U) << i;
-    return value;
-  }
-};
 
 /// The earlier group that is most like this one: that of the finger before, or of the left limb.
 Group model_for(const Packet& packet, std::size_t i) {
@@ -67,14 +43,14 @@ void write_group(BitWriter& out, const Group& group, const Group& model) {
 }
 
 bool read_group(BitReader& in, Group& group, const Group& model) {
-  group.axes = in.get(1) ? in.get(3) : model.axes;
+  group.axes = in.take(1) ? in.take(3) : model.axes;
   if (group.axes == 0) return true;
   int ones = 0;
-  while (in.get(1)) ++ones;
-  group.width = model.width + (in.get(1) ? ones + 1 : -ones);
+  while (in.take(1)) ++ones;
+  group.width = model.width + (in.take(1) ? ones + 1 : -ones);
   if (group.width < 1 || group.width > max_width) return false;
   for (int axis = 0; axis < 3; ++axis)
-    if (group.axes >> axis & 1U) group.low_bits[axis] = in.get(group.width);
+    if (group.axes >> axis & 1U) group.low_bits[axis] = in.take(group.width);
   return true;
 }
 
@@ -133,7 +109,8 @@ std::string write(const Packet& packet) {
   BitWriter body;
   for (std::size_t i = 0; i < packet.groups.size(); ++i)
     write_group(body, packet.groups[i], model_for(packet, i));
-  const auto deflated = through_zlib(body.bytes, false, body.bytes.size() - 1);
+  const std::string plain(body.bytes());
+  const auto deflated = through_zlib(plain, false, plain.size() - 1);
   std::string out;
   append_integer(out, magic);
   append_integer<std::uint8_t>(
@@ -141,7 +118,7 @@ std::string write(const Packet& packet) {
   append_integer(out, packet.session);
   append_integer(out, packet.seq);
   append_integer(out, packet.ticks);
-  return out + deflated.value_or(body.bytes);
+  return out + deflated.value_or(plain);
 }
 
 std::optional<Packet> read(std::string_view bytes) {
@@ -153,14 +130,18 @@ std::optional<Packet> read(std::string_view bytes) {
                 .seq = in.integer<std::uint8_t>(),
                 .ticks = in.integer<std::uint16_t>()};
   if (in.overrun || (kind & ~(key_flag | deflated_flag)) != 16 * version) return std::nullopt;
-  const std::optional<std::string> body =
+  std::optional<std::string> body =
       kind & deflated_flag ? through_zlib(std::string(in.left), true, max_stream_packet_bytes)
                            : std::string(in.left);
   if (!body) return std::nullopt;
-  BitReader bits{*body};
+  const std::size_t size = body->size();
+  // A group that is cut short reads on into these zeros, and is then refused.
+  body->append(2 * BitReader::slack_bytes, '\0');
+  BitReader bits{body->data()};
   for (std::size_t i = 0; i < packet.groups.size(); ++i)
-    if (!read_group(bits, packet.groups[i], model_for(packet, i))) return std::nullopt;
-  if ((bits.count + 7) / 8 != body->size()) return std::nullopt;
+    if (!read_group(bits, packet.groups[i], model_for(packet, i)) || bits.at > 8 * size)
+      return std::nullopt;
+  if ((bits.at + 7) / 8 != size) return std::nullopt;
   return packet;
 }
 
