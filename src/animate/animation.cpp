@@ -6,7 +6,7 @@
 
 #include "baolero/animate/compressed_clip.hpp"
 #include "baolero/core/filter.hpp"
-#include "baolero/core/four.hpp"
+#include "baolero/core/simd.hpp"
 
 namespace baolero {
 namespace {

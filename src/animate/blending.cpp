@@ -1,7 +1,7 @@
 #include <cassert>
 
 #include "baolero/animate/animation.hpp"
-#include "baolero/core/four.hpp"
+#include "baolero/core/simd.hpp"
 
 namespace baolero {
 namespace {

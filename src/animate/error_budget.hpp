@@ -1,7 +1,7 @@
 #pragma once
 
 #include "baolero/animate/skin_error.hpp"
-#include "baolero/core/four.hpp"
+#include "baolero/core/simd.hpp"
 
 /// How a tolerance is shared out among the joints. They are fitted from the root down, and each is
 /// aimed to undo the error of those above it. So a joint need only be right for its own skin and

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "baolero/core/filter.hpp"
-#include "baolero/core/four.hpp"
+#include "baolero/core/simd.hpp"
 
 namespace baolero {
 namespace {

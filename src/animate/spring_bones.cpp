@@ -6,7 +6,7 @@
 #include <tuple>
 #include <utility>
 
-#include "baolero/core/four.hpp"
+#include "baolero/core/simd.hpp"
 
 namespace baolero {
 namespace {

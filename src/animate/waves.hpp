@@ -5,7 +5,7 @@
 #include <span>
 
 #include "baolero/core/bits.hpp"
-#include "baolero/core/four.hpp"
+#include "baolero/core/simd.hpp"
 
 /// A curve over a block of frames, as a level and a few smooth waves in groups of four. Each group
 /// has its own number of bits, and those after the last that matters are left out.
@@ -16,6 +16,7 @@
 namespace baolero::coding {
 
 using simd::Four;
+using simd::FourInts;
 
 inline constexpr unsigned max_groups = 15;
 inline constexpr unsigned max_width = 30;
@@ -51,8 +52,6 @@ bool skip_curve(BitReader& in, std::size_t end, unsigned groups);
 constexpr unsigned next_width(unsigned width, std::uint64_t changes) {
   return width + static_cast<unsigned>(changes & 3) - 2;
 }
-
-using FourInts = std::int32_t __attribute__((vector_size(16)));
 
 /// What takes four numbers out of one word, where they fit in it.
 struct alignas(64) Unpacker {

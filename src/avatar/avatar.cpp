@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "baolero/core/four.hpp"
+#include "baolero/core/simd.hpp"
 
 namespace baolero {
 

@@ -4,7 +4,7 @@
 #include <cassert>
 #include <glm/gtc/matrix_access.hpp>
 
-#include "baolero/core/four.hpp"
+#include "baolero/core/simd.hpp"
 #include "baolero/core/workers.hpp"
 
 namespace baolero {

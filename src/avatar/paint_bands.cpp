@@ -47,8 +47,8 @@ BAOLERO_INLINE Ink ink_under(const Level& level, Vec2 first, Vec2 across) {
   return level.ink[y / Level::cell_px * level.cells_across + x / Level::cell_px];
 }
 
-BAOLERO_EIGHT_WIDE void mark_covered(const Step& step, std::uint32_t number,
-                                     const Triangle& triangle, const Area& area, Band band) {
+BAOLERO_WIDE void mark_covered(const Step& step, std::uint32_t number, const Triangle& triangle,
+                               const Area& area, Band band) {
   const Vec2 across = triangle.across;
   for (int y = area.low.y; y < area.high.y; ++y) {
     const auto [from, to] = span_of(triangle, area, y);
@@ -62,8 +62,8 @@ BAOLERO_EIGHT_WIDE void mark_covered(const Step& step, std::uint32_t number,
   }
 }
 
-BAOLERO_EIGHT_WIDE void fill_triangle(const Step& step, std::uint32_t number,
-                                      const Triangle& triangle, const Area& area, Band band) {
+BAOLERO_WIDE void fill_triangle(const Step& step, std::uint32_t number, const Triangle& triangle,
+                                const Area& area, Band band) {
   const Level& level = *step.level;
   const Look look = step.look;
   const Block scale = scale_for(look.colour);
@@ -100,7 +100,7 @@ BAOLERO_EIGHT_WIDE void fill_triangle(const Step& step, std::uint32_t number,
   }
 }
 
-BAOLERO_EIGHT_WIDE void merge_group(const Look& look, const Area& area, Band group, Band band) {
+BAOLERO_WIDE void merge_group(const Look& look, const Area& area, Band group, Band band) {
   const Eight opacity = all(look.colour.a);
   for (int y = area.low.y; y < area.high.y; ++y)
     for (int x = area.low.x; x < area.high.x; x += 8) {
@@ -131,7 +131,7 @@ BAOLERO_INLINE Block to_block(const EightInts& pixels) {
   return weigh(pixels, all(1)) * scale_for(Vec4(1));
 }
 
-BAOLERO_EIGHT_WIDE void read_band(const Image& picture, const Area& area, Band band) {
+BAOLERO_WIDE void read_band(const Image& picture, const Area& area, Band band) {
   for (int y = area.low.y; y < area.high.y; ++y)
     for (int x = area.low.x; x < area.high.x; x += 8) {
       EightInts pixels{};
@@ -140,8 +140,8 @@ BAOLERO_EIGHT_WIDE void read_band(const Image& picture, const Area& area, Band b
     }
 }
 
-BAOLERO_EIGHT_WIDE void write_band(Image& picture, const Area& area, Band band, float opacity,
-                                   std::span<const std::uint8_t> hidden) {
+BAOLERO_WIDE void write_band(Image& picture, const Area& area, Band band, float opacity,
+                             std::span<const std::uint8_t> hidden) {
   using EightBytes = std::uint8_t __attribute__((vector_size(8)));
   const int width = picture.size.width;
   for (int y = area.low.y; y < area.high.y; ++y)

@@ -7,7 +7,7 @@
 /// Sampling and blending, for eight pixels at a time.
 namespace baolero::painting {
 
-using namespace wide;
+using namespace simd;
 
 BAOLERO_INLINE Block operator*(const Block& block, const Eight& share) {
   return {block.r * share, block.g * share, block.b * share, block.a * share};

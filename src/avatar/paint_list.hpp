@@ -5,7 +5,7 @@
 #include <span>
 
 #include "baolero/avatar/drawing.hpp"
-#include "baolero/core/eight.hpp"
+#include "baolero/core/simd.hpp"
 #include "sheet.hpp"
 
 /// A frame is first written as a list of steps, which are then carried out for one band of the
@@ -99,7 +99,7 @@ class PaintList {
 
 /// Eight pixels from 0 to 1, with their alpha multiplied in.
 struct alignas(32) Block {
-  wide::Eight r, g, b, a;
+  simd::Eight r, g, b, a;
 };
 
 /// Blends by any of the modes that have no fast path.

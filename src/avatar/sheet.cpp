@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "baolero/core/four.hpp"
+#include "baolero/core/simd.hpp"
 
 namespace baolero::painting {
 namespace {

@@ -2,14 +2,8 @@
 
 #include <array>
 
+#include "baolero/core/simd.hpp"
 #include "baolero/music/listen.hpp"
-
-/// For loops over every frame of sound: a copy for AVX2 is picked when the program starts.
-#ifdef __x86_64__
-#define BAOLERO_WIDE [[gnu::target_clones("arch=x86-64-v3", "default")]]
-#else
-#define BAOLERO_WIDE
-#endif
 
 namespace baolero::music {
 

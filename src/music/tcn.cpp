@@ -48,8 +48,7 @@ constexpr bool is_current(const TcnFile& file, std::uint32_t causal) {
 }
 static_assert(is_current(offline_tcn, 0) && is_current(causal_tcn, 1));
 
-// NOLINTNEXTLINE(modernize-use-using): Clang lowers the alignment only in a typedef.
-typedef float Eight __attribute__((vector_size(32), aligned(4), may_alias));
+using Eight = simd::UnalignedEight;
 
 /// Adds the product of `Rows` inputs and the weights to as many sums, which stay in registers.
 template <std::size_t Rows, std::size_t Inputs>

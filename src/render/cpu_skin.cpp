@@ -2,7 +2,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "baolero/core/four.hpp"
+#include "baolero/core/simd.hpp"
 #include "shader_data.hpp"
 
 /// shaders/skin.comp on the CPU, four numbers at a time.

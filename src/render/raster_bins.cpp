@@ -23,7 +23,7 @@ std::pair<Vec2, Vec2> box_beyond_near(const Corners& corners) {
   return box;
 }
 
-BAOLERO_EIGHT_WIDE void sort_triangles(const Scene& scene, Batch& batch) {
+BAOLERO_WIDE void sort_triangles(const Scene& scene, Batch& batch) {
   constexpr int side = 2 * tile_px;
   const Variant variant = batch.brush->variant;
   const bool two_sided = variant.is(Feature::two_sided);

@@ -83,7 +83,7 @@ Mat4 to_samples(const Scene& scene) {
          scene.frame.view_projection;
 }
 
-BAOLERO_EIGHT_WIDE void place_by_eights(const Scene& scene, Batch& batch) {
+BAOLERO_WIDE void place_by_eights(const Scene& scene, Batch& batch) {
   const Brush& brush = *batch.brush;
   const Mat4 rows = glm::transpose(to_samples(scene));
   const bool outline = brush.variant.is(Feature::outline);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "baolero/core/eight.hpp"
+#include "baolero/core/simd.hpp"
 #include "raster.hpp"
 
 /// Triangles are filled in homogeneous coordinates, as Olano and Greer describe, so that those

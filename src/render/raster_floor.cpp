@@ -42,7 +42,7 @@ std::vector<float> blur_and_turn(std::span<const float> from, int width, int hei
   return to;
 }
 
-BAOLERO_EIGHT_WIDE void paint_row(const FrameData& frame, const Map& shadow, int y, Image& studio) {
+BAOLERO_WIDE void paint_row(const FrameData& frame, const Map& shadow, int y, Image& studio) {
   const auto [width, height] = studio.size;
   const Three tint = to_srgb(three(frame.shadow_tint));
   const Vec4& area = frame.shadow_area;

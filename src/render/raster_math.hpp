@@ -2,13 +2,13 @@
 
 #include <cstring>
 
-#include "baolero/core/eight.hpp"
+#include "baolero/core/simd.hpp"
 #include "raster.hpp"
 
 /// What GLSL has built in, for eight samples at a time: two rows of four.
 namespace baolero::gpu::raster {
 
-using namespace wide;
+using namespace simd;
 
 struct Three {
   Eight x, y, z;

@@ -240,8 +240,8 @@ BAOLERO_INLINE void fill_as(const Scene& scene, const Batch& batch, int index, P
     fill_triangle<Of>(scene, batch, triangle, fixed, pass, tile);
 }
 
-BAOLERO_EIGHT_WIDE void fill_batch(const Scene& scene, const Batch& batch, int index, Pass pass,
-                                   Tile& tile) {
+BAOLERO_WIDE void fill_batch(const Scene& scene, const Batch& batch, int index, Pass pass,
+                             Tile& tile) {
   switch (batch.brush->kind) {
     using enum Kind;
     case toon:
@@ -262,7 +262,7 @@ BAOLERO_EIGHT_WIDE void fill_batch(const Scene& scene, const Batch& batch, int i
   }
 }
 
-BAOLERO_EIGHT_WIDE void clear(Tile& tile) {
+BAOLERO_WIDE void clear(Tile& tile) {
   for (Block& block : tile.blocks) block = {all(1), EightInts{}};
 }
 

@@ -2,7 +2,7 @@
 
 #include <cassert>
 
-#include "baolero/core/four.hpp"
+#include "baolero/core/simd.hpp"
 
 namespace baolero {
 

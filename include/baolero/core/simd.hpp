@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 
 #ifdef __SSE__
@@ -9,10 +10,29 @@
 
 #include "baolero/core/math.hpp"
 
-/// Four floats at a time, in the compiler's own vectors: SSE2 on x86-64, NEON on ARM.
+// Functions that take eight floats are always inlined, so how a vector would be passed does not
+// matter.
+#pragma GCC diagnostic ignored "-Wpsabi"
+#define BAOLERO_INLINE [[gnu::always_inline]] inline
+
+/// Compiles a function twice, with and without AVX2. One copy is picked when the program starts.
+#if defined(__x86_64__) && !defined(__clang__)  // Clang cannot return vectors to such a copy.
+#define BAOLERO_WIDE [[gnu::target_clones("arch=x86-64-v3", "default")]]
+#else
+#define BAOLERO_WIDE
+#endif
+
+/// Four or eight numbers at a time, in the compiler's own vector types, which become SSE2, AVX2 or
+/// NEON. Fours hold one vector or rotation, and eights a run of pixels or samples.
 namespace baolero::simd {
 
 using Four = float __attribute__((vector_size(16)));
+using FourInts = std::int32_t __attribute__((vector_size(16)));
+using Eight = float __attribute__((vector_size(32)));
+using EightInts = std::int32_t __attribute__((vector_size(32)));
+/// For reading and writing any eight floats of an array in place.
+// NOLINTNEXTLINE(modernize-use-using): Clang lowers the alignment only in a typedef.
+typedef float UnalignedEight __attribute__((vector_size(32), aligned(4), may_alias));
 
 static_assert(sizeof(Transform) == 10 * sizeof(float) && offsetof(Transform, rotation) == 12 &&
                   offsetof(Quat, w) == 12,
@@ -32,9 +52,8 @@ inline Four load(Vec3 vector) { return Four{vector.x, vector.y, vector.z, 0}; }
 
 template <int X, int Y = X, int Z = X, int W = X>
 Four pick(Four v) {
-  using Places = int __attribute__((vector_size(16)));
   // Shuffled as integers, SSE2 needs no copy first.
-  const auto bits = __builtin_bit_cast(Places, v);
+  const auto bits = __builtin_bit_cast(FourInts, v);
   return __builtin_bit_cast(Four, __builtin_shufflevector(bits, bits, X, Y, Z, W));
 }
 
@@ -112,6 +131,38 @@ inline Columns place(const Columns& parent, const Transform& local, Four q) {
 
 inline Columns place(const Columns& parent, const Transform& local) {
   return place(parent, local, load(&local, 3));
+}
+
+inline constexpr Eight lanes{0, 1, 2, 3, 4, 5, 6, 7};
+
+BAOLERO_INLINE Eight all(float value) {
+  const Eight first{value};
+  return __builtin_shufflevector(first, first, 0, 0, 0, 0, 0, 0, 0, 0);
+}
+BAOLERO_INLINE Eight least(const Eight& a, const Eight& b) { return a < b ? a : b; }
+BAOLERO_INLINE Eight most(const Eight& a, const Eight& b) { return a > b ? a : b; }
+/// What is not a number becomes `low`.
+BAOLERO_INLINE Eight between(const Eight& value, const Eight& low, const Eight& high) {
+  return least(most(value, low), high);
+}
+BAOLERO_INLINE Eight floats(const EightInts& v) { return __builtin_convertvector(v, Eight); }
+BAOLERO_INLINE EightInts ints(const Eight& v) { return __builtin_convertvector(v, EightInts); }
+
+BAOLERO_INLINE Eight roots(const Eight& v) {
+  Eight root{};
+  for (int i = 0; i < 8; ++i) root[i] = __builtin_sqrtf(v[i]);
+  return root;
+}
+
+/// Whether a comparison holds anywhere.
+BAOLERO_INLINE bool any(const EightInts& holds) {
+  const auto both = __builtin_shufflevector(holds, holds, 0, 1, 2, 3) |
+                    __builtin_shufflevector(holds, holds, 4, 5, 6, 7);
+#ifdef __SSE__
+  return _mm_movemask_ps(__builtin_bit_cast(__m128, both)) != 0;
+#else
+  return (both[0] | both[1] | both[2] | both[3]) != 0;
+#endif
 }
 
 }  // namespace baolero::simd
