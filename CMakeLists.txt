@@ -28,16 +28,17 @@ include(cmake/Layers.cmake)
 include(cmake/Embed.cmake)
 include(cmake/TextureEncoder.cmake)
 
-# A layer may use only layers declared before it. The first six are the runtime.
+# A layer may use only layers declared before it. The first seven are the runtime.
 baolero_layer(core PUBLIC glm::glm-header-only Threads::Threads PRIVATE Iconv::Iconv
   nlohmann_json::nlohmann_json)
 baolero_layer(rig USES core)
 baolero_layer(animate USES rig)
 baolero_layer(avatar USES animate PRIVATE meshoptimizer::meshoptimizer)
 baolero_layer(cast USES avatar PRIVATE meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)
-baolero_layer(formats USES avatar PRIVATE nlohmann_json::nlohmann_json meshoptimizer::meshoptimizer
-  assimp::assimp draco::draco PkgConfig::Images PkgConfig::Archives ZLIB::ZLIB Iconv::Iconv astcenc
-  ${CMAKE_DL_LIBS})
+baolero_layer(codecs USES core PRIVATE PkgConfig::Images PkgConfig::Archives)
+baolero_layer(formats USES avatar codecs PRIVATE nlohmann_json::nlohmann_json
+  meshoptimizer::meshoptimizer assimp::assimp draco::draco PkgConfig::Images PkgConfig::Archives
+  ZLIB::ZLIB Iconv::Iconv astcenc ${CMAKE_DL_LIBS})
 target_compile_definitions(baolero_core PUBLIC BAOLERO_VERSION="${PROJECT_VERSION}")
 baolero_embed_text(baolero_formats data/bone_names.json)
 baolero_embed_text(baolero_formats data/markers.json)
@@ -62,7 +63,7 @@ endif()
 include(cmake/Dependencies.cmake)
 include(cmake/Models.cmake)
 baolero_layer(media USES core PRIVATE PkgConfig::FFmpeg PkgConfig::Lettering PkgConfig::Unicode)
-baolero_layer(plan USES rig PRIVATE PkgConfig::Expat PkgConfig::Unicode)
+baolero_layer(plan USES codecs rig PRIVATE PkgConfig::Unicode)
 baolero_layer(language USES plan PRIVATE PkgConfig::Unicode)
 baolero_layer(music USES media PRIVATE nlohmann_json::nlohmann_json)
 baolero_layer(vision USES core PRIVATE openvino::runtime)

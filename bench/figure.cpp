@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "baolero/avatar/drawing.hpp"
+#include "baolero/codecs/png.hpp"
 #include "baolero/formats/load.hpp"
-#include "baolero/media/picture.hpp"
 #include "stopwatch.hpp"
 #include "support/files.hpp"
 

@@ -8,9 +8,9 @@
 #include <nlohmann/json.hpp>
 
 #include "baolero/cast/cast.hpp"
+#include "baolero/codecs/png.hpp"
 #include "baolero/formats/bvh.hpp"
 #include "baolero/formats/load.hpp"
-#include "baolero/media/picture.hpp"
 #include "baolero/render/renderer.hpp"
 #include "baolero/stage/group.hpp"
 #include "support/files.hpp"

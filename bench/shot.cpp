@@ -8,10 +8,10 @@
 
 #include "baolero/animate/retarget.hpp"
 #include "baolero/avatar/actor.hpp"
+#include "baolero/codecs/png.hpp"
 #include "baolero/core/compositing.hpp"
 #include "baolero/formats/gltf.hpp"
 #include "baolero/formats/load.hpp"
-#include "baolero/media/picture.hpp"
 #include "baolero/render/renderer.hpp"
 #include "stand_in.hpp"
 #include "support/files.hpp"

@@ -6,9 +6,9 @@
 #include <numeric>
 
 #include "baolero/avatar/actor.hpp"
+#include "baolero/codecs/png.hpp"
 #include "baolero/core/compositing.hpp"
 #include "baolero/formats/load.hpp"
-#include "baolero/media/picture.hpp"
 #include "baolero/render/renderer.hpp"
 #include "support/files.hpp"
 #include "support/likeness.hpp"

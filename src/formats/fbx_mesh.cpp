@@ -5,6 +5,7 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <map>
 
+#include "baolero/codecs/png.hpp"
 #include "image_codecs.hpp"
 
 namespace baolero::fbx {
@@ -92,8 +93,9 @@ std::int64_t add_texture(Scene& scene, const Texture& texture, int index) {
   video.add("Properties70").add("P", "Path", "KString", "XRefUrl", "", name);
   video.add("Filename", name);
   video.add("RelativeFilename", name);
-  video.add("Content", Blob{type == "image/jpeg" || type == "image/png" ? texture.file
-                                                                        : to_png(texture.image)});
+  video.add("Content", Blob{type == "image/jpeg" || type == "image/png"
+                                ? texture.file
+                                : encode_png(texture.image, PngEffort::small).value()});
   Node& use = scene.add("Texture", name, "Texture");
   use.add("Type", "TextureVideoClip");
   use.add("Version", 202);

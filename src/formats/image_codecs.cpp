@@ -85,16 +85,4 @@ std::optional<Image> decode_image(std::string_view file, const Vet& vet) {
   return type.empty() ? std::nullopt : decode_webp(view(file), vet);
 }
 
-std::string to_png(const Image& image) {
-  png_image png{.version = PNG_IMAGE_VERSION,
-                .width = static_cast<png_uint_32>(image.size.width),
-                .height = static_cast<png_uint_32>(image.size.height),
-                .format = PNG_FORMAT_RGBA};
-  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
-  std::string file(size, '\0');
-  png_image_write_to_memory(&png, file.data(), &size, 0, image.pixels.data(), 0, nullptr);
-  file.resize(size);
-  return file;
-}
-
 }  // namespace baolero

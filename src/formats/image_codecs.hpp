@@ -18,6 +18,4 @@ std::optional<Image> decode_image(std::string_view file, const std::function<voi
 /// The same for the largest mipmap of a KTX2 file of ASTC blocks.
 std::optional<Image> decode_ktx2(std::string_view file, const std::function<void(Size)>& vet);
 
-std::string to_png(const Image& image);
-
 }  // namespace baolero

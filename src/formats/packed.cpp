@@ -128,6 +128,4 @@ std::optional<Image> decode_texture(std::string_view file) try {
   return std::nullopt;
 }
 
-std::string encode_texture_png(const Image& image) { return to_png(image); }
-
 }  // namespace baolero

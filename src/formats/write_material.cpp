@@ -1,3 +1,4 @@
+#include "baolero/codecs/png.hpp"
 #include "glb_builder.hpp"
 #include "image_codecs.hpp"
 #include "vrm_names.hpp"
@@ -95,7 +96,7 @@ void add_images(GlbBuilder& glb, std::span<const Texture> textures,
     return glb.document()["images"].size() - 1;
   };
   for (const Texture& texture : textures)
-    add(texture.file.empty() ? to_png(texture.image) : texture.file);
+    add(texture.file.empty() ? encode_png(texture.image, PngEffort::small).value() : texture.file);
   for (std::size_t i = 0; i < fallbacks.size(); ++i) {
     if (fallbacks[i].empty()) continue;
     const std::size_t image = add(fallbacks[i]);

@@ -2,10 +2,10 @@
 
 #include <format>
 
+#include "baolero/codecs/png.hpp"
 #include "baolero/core/limits.hpp"
 #include "baolero/core/whole_file.hpp"
 #include "baolero/media/digest.hpp"
-#include "baolero/media/picture.hpp"
 #include "shards.hpp"
 
 namespace baolero {

@@ -6,11 +6,11 @@
 
 #include <utility>
 
+#include "baolero/codecs/png.hpp"
 #include "baolero/core/detached.hpp"
 #include "baolero/core/text.hpp"
 #include "baolero/live/http.hpp"
 #include "baolero/live/picture_sink.hpp"
-#include "baolero/media/picture.hpp"
 #include "gallery.hpp"
 
 namespace baolero {

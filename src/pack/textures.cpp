@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <format>
 
+#include "baolero/codecs/png.hpp"
 #include "baolero/core/workers.hpp"
 #include "baolero/formats/ktx2.hpp"
 #include "pictures.hpp"
@@ -99,13 +100,15 @@ Encoded encode_texture(const Texture& texture, const TextureRole& role, const Pr
     if (profile.fallback_side_px > 0) {
       const Image small =
           shrink(image, fit_side(image.size, profile.fallback_side_px), role.colour);
-      encoded.fallback = is_opaque(small) ? to_jpeg(small) : encode_texture_png(small);
+      encoded.fallback =
+          is_opaque(small) ? to_jpeg(small) : encode_png(small, PngEffort::small).value();
     }
   } else {
     const bool needs_extension =
         profile.format == TextureFormat::astc && texture.file.starts_with("RIFF");
-    encoded.file =
-        texture.file.empty() || needs_extension ? encode_texture_png(image) : texture.file;
+    encoded.file = texture.file.empty() || needs_extension
+                       ? encode_png(image, PngEffort::small).value()
+                       : texture.file;
     return encoded;
   }
   if (const auto decoded = decode_texture(encoded.file)) encoded.psnr_db = psnr_db(image, *decoded);

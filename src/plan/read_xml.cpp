@@ -3,10 +3,10 @@
 #include <format>
 #include <initializer_list>
 
+#include "baolero/codecs/xml.hpp"
 #include "baolero/core/limits.hpp"
 #include "baolero/core/whole_file.hpp"
 #include "baolero/plan/xml.hpp"
-#include "element.hpp"
 #include "names.hpp"
 
 namespace baolero {
@@ -17,10 +17,10 @@ namespace {
 using Names = std::initializer_list<std::string_view>;
 
 /// An attribute's value, or `absent` if it is missing or blank.
-std::string value_of(const Element& element, std::string_view name, std::string_view absent = {}) {
-  for (const auto& [key, value] : element.attributes)
-    if (key == name && !trimmed(value).empty()) return std::string(trimmed(value));
-  return std::string(absent);
+std::string value_of(const XmlElement& element, std::string_view name,
+                     std::string_view absent = {}) {
+  const std::string value(trimmed(element.attribute(name)));
+  return value.empty() ? std::string(absent) : value;
 }
 
 std::string name_or_file(const std::string& value) {
@@ -38,10 +38,10 @@ class PlanReader {
  public:
   explicit PlanReader(Plan& plan) : plan_(plan) {}
 
-  Result<> read(const Element& root) {
+  Result<> read(const XmlElement& root) {
     read_root(root);
     std::vector<std::string_view> seen;
-    for (const Element& part : root.children) {
+    for (const XmlElement& part : root.children) {
       if (!result_) break;
       if (std::ranges::contains(seen, part.name))
         refuse(part.line, "there is a second <" + part.name + ">.", "Make one of the two.");
@@ -62,14 +62,14 @@ class PlanReader {
       result_ = std::unexpected(error_at(plan_, line, std::move(message), std::move(hint)));
   }
 
-  void refuse_lack(const Element& root, const std::string& list, const std::string& item) {
-    const auto found = std::ranges::find(root.children, list, &Element::name);
+  void refuse_lack(const XmlElement& root, const std::string& list, const std::string& item) {
+    const auto found = std::ranges::find(root.children, list, &XmlElement::name);
     refuse(found == root.children.end() ? root.line : found->line, "the plan has no " + item + "s.",
            "Put an <" + item + "> in <" + list + ">.");
   }
 
   /// Refuses all that the element holds besides these.
-  void allow(const Element& element, Names attributes, Names children = {}) {
+  void allow(const XmlElement& element, Names attributes, Names children = {}) {
     const std::string tag = "<" + element.name + ">";
     const bool has_words = element.name == "action";
     for (const auto& [name, value] : element.attributes) {
@@ -83,7 +83,7 @@ class PlanReader {
                std::format("{} is over the limit of {} bytes.", name, limits::max_plan_value_bytes),
                "Shorten it.");
     }
-    for (const Element& child : element.children) {
+    for (const XmlElement& child : element.children) {
       if (std::ranges::contains(children, child.name)) continue;
       const std::string hint =
           has_words ? "Close it first, or write < in its words as &lt;." : "End its tag with />.";
@@ -97,7 +97,7 @@ class PlanReader {
 
   /// The first name is the default.
   template <class Value>
-  Value choice(const Element& element, const std::string& attribute, const auto& names) {
+  Value choice(const XmlElement& element, const std::string& attribute, const auto& names) {
     const std::string value = value_of(element, attribute, names.front());
     if (const auto found = find_named<Value>(names, value)) return *found;
     refuse(element.line, "there is no " + attribute + "=\"" + excerpt(value) + "\".",
@@ -105,7 +105,7 @@ class PlanReader {
     return {};
   }
 
-  void read_root(const Element& root) {
+  void read_root(const XmlElement& root) {
     if (root.name != "plan")
       refuse(root.line, "<" + excerpt(root.name) + "> is not a plan.",
              "Start from one that `baolero story TEXT -o plan.xml` writes.");
@@ -122,21 +122,21 @@ class PlanReader {
              "Use a whole number from 0 to 4294967295.");
   }
 
-  void read_list(const Element& list, std::string_view item,
-                 void (PlanReader::*read_item)(const Element&)) {
+  void read_list(const XmlElement& list, std::string_view item,
+                 void (PlanReader::*read_item)(const XmlElement&)) {
     allow(list, {}, {item});
-    for (const Element& child : list.children)
+    for (const XmlElement& child : list.children)
       if (result_) (this->*read_item)(child);
   }
 
-  void read_scene(const Element& scene) {
+  void read_scene(const XmlElement& scene) {
     allow(scene, {"set", "light", "weather"});
     plan_.scene = {name_or_file(value_of(scene, "set", Scene().set)),
                    choice<DayTime>(scene, "light", day_time_names),
                    choice<Weather>(scene, "weather", weather_names), scene.line};
   }
 
-  void read_actor(const Element& actor) {
+  void read_actor(const XmlElement& actor) {
     allow(actor, {"id", "avatar", "place", "height"});
     const std::string id = value_of(actor, "id");
     plan_.cast.push_back({id, name_or_file(value_of(actor, "avatar", id)),
@@ -149,14 +149,14 @@ class PlanReader {
              "Give metres, such as 1.6.");
   }
 
-  void read_prop(const Element& prop) {
+  void read_prop(const XmlElement& prop) {
     allow(prop, {"id", "kind", "holder"});
     const std::string id = value_of(prop, "id");
     plan_.props.push_back(
         {id, name_or_file(value_of(prop, "kind", id)), value_of(prop, "holder"), prop.line});
   }
 
-  void read_action(const Element& action) {
+  void read_action(const XmlElement& action) {
     allow(action, {"name", "who", "whom", "prop", "place", "mood", "shot", "motion", "narrated"});
     plan_.actions.push_back({.name = lower_case(value_of(action, "name")),
                              .who = split_ids(value_of(action, "who")),
@@ -203,10 +203,13 @@ Result<Plan> decode_plan(std::string_view text, const std::filesystem::path& fil
     return std::unexpected(error_at(
         plan, 0, std::format("the plan is over the limit of {} MiB.", limits::max_plan_bytes >> 20),
         "Check that it is the right file."));
-  const auto root = planning::parse_xml(text);
-  if (!root)
-    return std::unexpected(
-        error_at(plan, root.error().line, root.error().message, root.error().hint));
+  const auto root = parse_xml(text, limits::max_plan_depth);
+  if (!root) {
+    const auto& [line, cause, hint] = root.error();
+    return std::unexpected(error_at(
+        plan, static_cast<int>(line), cause,
+        hint.empty() ? "Correct that line. docs/reference/plan.md has a whole plan." : hint));
+  }
   if (auto read = planning::PlanReader(plan).read(*root); !read)
     return std::unexpected(read.error());
   planning::respell_references(plan);

@@ -4,6 +4,7 @@
 #include <format>
 
 #include "baolero/batch/events.hpp"
+#include "baolero/codecs/png.hpp"
 #include "baolero/core/paths.hpp"
 #include "baolero/core/staged_file.hpp"
 #include "baolero/core/whole_file.hpp"
@@ -13,7 +14,6 @@
 #include "baolero/media/background.hpp"
 #include "baolero/media/digest.hpp"
 #include "baolero/media/mono_reader.hpp"
-#include "baolero/media/picture.hpp"
 #include "baolero/scenery/scenery.hpp"
 #include "baolero/story/story.hpp"
 #include "order.hpp"

@@ -3,9 +3,9 @@
 
 #include "artwork.hpp"
 #include "baolero/avatar/drawing.hpp"
+#include "baolero/codecs/png.hpp"
 #include "baolero/formats/load.hpp"
 #include "baolero/formats/motion.hpp"
-#include "baolero/media/picture.hpp"
 #include "support/check.hpp"
 
 namespace baolero::test {
@@ -129,6 +129,16 @@ TEST(FigureFiles, ReadsOpenRaster) {
   EXPECT_EQ(picture.at(0, 3).a + picture.at(7, 0).a, 0);
   EXPECT_EQ(layer_called(loaded, "组").image, nullptr);
   EXPECT_THAT(loaded.warnings, ElementsAre(HasSubstr("svg:dst-out")));
+}
+
+TEST(FigureFiles, ABadStackIsRefusedWithItsCause) {
+  const auto refusal = [](const std::string& stack) {
+    return error_of(decode_avatar(
+        stored_zip({{"mimetype", "image/openraster"}, {"stack.xml", stack}}), "a.ora"));
+  };
+  EXPECT_THAT(refusal("<image>\n<stack>\n</image>"), HasSubstr("line 3: the <stack> of line 2"));
+  EXPECT_THAT(refusal("<!DOCTYPE image [<!ENTITY a 'b'>]><image/>"), HasSubstr("entities"));
+  EXPECT_THAT(refusal(std::string((1 << 20) + 1, ' ')), HasSubstr("limit of 1048576 bytes"));
 }
 
 TEST(FigureFiles, MutatedFilesLoadOrAreRefused) {

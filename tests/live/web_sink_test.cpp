@@ -2,8 +2,8 @@
 
 #include <future>
 
+#include "baolero/codecs/png.hpp"
 #include "baolero/live/picture_sink.hpp"
-#include "baolero/media/picture.hpp"
 #include "support/check.hpp"
 
 namespace baolero::test {

@@ -1,9 +1,9 @@
 #include <cmath>
 #include <format>
 
+#include "baolero/codecs/png.hpp"
 #include "baolero/core/compositing.hpp"
 #include "baolero/media/background.hpp"
-#include "baolero/media/picture.hpp"
 #include "baolero/media/sound_reader.hpp"
 #include "baolero/media/video_reader.hpp"
 #include "baolero/media/video_writer.hpp"
@@ -242,6 +242,7 @@ TEST(Picture, APngDecodesToTheSamePixels) {
   folder.ffmpeg("-i a.png -f rawvideo -pix_fmt rgba a.raw");
   EXPECT_EQ(read_file(folder / "a.raw"),
             std::string(reinterpret_cast<const char*>(image.pixels.data()), 24));
+  EXPECT_THAT(error_of(encode_png(Image())), HasSubstr("cannot encode a PNG"));
 }
 
 }  // namespace

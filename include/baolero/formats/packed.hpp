@@ -53,6 +53,5 @@ std::optional<FileCost> measure_gltf(std::string_view bytes, const std::filesyst
 
 /// From a PNG, JPEG or WebP file, or a KTX2 file of ASTC. Nothing if it is damaged or too large.
 std::optional<Image> decode_texture(std::string_view file);
-std::string encode_texture_png(const Image& image);
 
 }  // namespace baolero
