@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
+#include <stdexcept>
 
 #include "baolero/core/paths.hpp"
 #include "baolero/core/whole_file.hpp"
@@ -14,27 +14,7 @@ constexpr std::size_t cells = BeatNet::cells;
 constexpr std::size_t gate_count = 4 * cells;
 constexpr std::size_t kernel_taps = 10;
 constexpr std::size_t pooled_count = 131;  ///< For each of the two kernels.
-
-// The file is PyTorch's uncompressed archive. Only one file is ever accepted, so its tensors are
-// read from where they are known to lie, and none of its pickled code is run.
-constexpr std::size_t file_bytes = 1'612'179;
-constexpr std::uint64_t file_checksum = 0xa620f820c27e9d49;
-
-std::uint64_t checksum_of(std::string_view bytes) {
-  std::uint64_t sum = 0;
-  for (std::size_t at = 0; at + sizeof sum <= bytes.size(); at += sizeof sum) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, &bytes[at], sizeof word);
-    sum = sum * 1'099'511'628'211 + word;
-  }
-  return sum;
-}
-
-std::vector<float> tensor_at(std::string_view file, std::size_t offset, std::size_t count) {
-  std::vector<float> values(count);
-  std::memcpy(values.data(), &file[offset], count * sizeof(float));
-  return values;
-}
+constexpr std::size_t max_model_bytes = 4 << 20;
 
 /// Lambert's continued fraction, within 1e-4, with no call to stop the vectoriser.
 inline float quick_tanh(float value) {
@@ -76,28 +56,31 @@ Result<BeatNet> BeatNet::load(const std::filesystem::path& folder) {
 
   if (std::error_code error; !std::filesystem::is_regular_file(path, error))
     return fail("the model " + path.string() + " is missing.", models_hint);
-  const auto file = read_whole_file(path, 2 * file_bytes);
+  const auto file = read_whole_file(path, max_model_bytes);
   if (!file) return fail(file.error().message, models_hint);
-  if (file->size() != file_bytes || checksum_of(*file) != file_checksum)
-    return fail(path.string() + " is damaged, or is not BeatNet's first model.", models_hint);
-  return BeatNet(*file);
+  try {
+    return BeatNet(TorchFile(*file));
+  } catch (const std::runtime_error& error) {
+    return fail(path.string() + " is damaged, or is not BeatNet's model: " + error.what() + ".",
+                models_hint);
+  }
 }
 
-BeatNet::BeatNet(std::string_view file)
-    : kernels_(tensor_at(file, 1472, 2 * kernel_taps)),
-      kernel_bias_(tensor_at(file, 1664, 2)),
-      embedding_(tensor_at(file, 1792, cells * 2 * pooled_count), 2 * pooled_count),
-      embedding_bias_(tensor_at(file, 159'104, cells)),
-      classes_(tensor_at(file, 1'609'472, 3 * cells), cells),
-      class_bias_(tensor_at(file, 1'611'392, 3)) {
-  const auto matrix = [&](std::size_t index) {
-    return Dense(tensor_at(file, 159'808 + index * 360'000, gate_count * cells), cells);
-  };
-  for (std::size_t layer = 0; layer < 2; ++layer) {
-    std::vector<float> bias = tensor_at(file, 1'599'808 + layer * 4800, 2 * gate_count);
-    for (std::size_t i = 0; i < gate_count; ++i) bias[i] += bias[gate_count + i];
-    bias.resize(gate_count);
-    layers_.push_back({matrix(2 * layer), matrix(2 * layer + 1), std::move(bias)});
+BeatNet::BeatNet(TorchFile file)
+    : kernels_(file.tensor("conv1.weight", {2, 1, kernel_taps})),
+      kernel_bias_(file.tensor("conv1.bias", {2})),
+      embedding_(file.tensor("linear0.weight", {cells, 2 * pooled_count}), 2 * pooled_count),
+      embedding_bias_(file.tensor("linear0.bias", {cells})),
+      classes_(file.tensor("linear.weight", {3, cells}), cells),
+      class_bias_(file.tensor("linear.bias", {3})) {
+  for (const std::string layer : {"0", "1"}) {
+    const auto matrix = [&](const char* name) {
+      return Dense(file.tensor(name + layer, {gate_count, cells}), cells);
+    };
+    std::vector<float> bias = file.tensor("lstm.bias_ih_l" + layer, {gate_count});
+    const std::vector<float> more = file.tensor("lstm.bias_hh_l" + layer, {gate_count});
+    for (std::size_t i = 0; i < gate_count; ++i) bias[i] += more[i];
+    layers_.push_back({matrix("lstm.weight_ih_l"), matrix("lstm.weight_hh_l"), std::move(bias)});
   }
 }
 

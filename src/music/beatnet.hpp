@@ -6,6 +6,7 @@
 
 #include "dense.hpp"
 #include "frame.hpp"
+#include "torch_file.hpp"
 
 namespace baolero::music {
 
@@ -34,7 +35,7 @@ class BeatNet {
     std::vector<float> bias;
   };
 
-  explicit BeatNet(std::string_view file);
+  explicit BeatNet(TorchFile file);
 
   std::vector<float> kernels_;
   std::vector<float> kernel_bias_;

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "baolero/media/mono_reader.hpp"
+#include "formats/artwork.hpp"
 #include "support/check.hpp"
 #include "support/songs.hpp"
 
@@ -85,6 +86,34 @@ TEST_F(SongFiles, OnlyLiveListeningNeedsNoModel) {
   EXPECT_TRUE(listen(folder / "a.wav", {folder.path(), true}));
   write_file(folder / "beatnet_1.pt", std::string(1'612'179, 'x'));
   EXPECT_THAT(error_of(listen(folder / "a.wav", {folder.path()})), HasSubstr("is damaged"));
+}
+
+TEST_F(SongFiles, EachTensorOfTheModelIsChecked) {
+  using namespace std::string_literals;
+  const auto text = [](const std::string& word) {
+    return "X"s + static_cast<char>(word.size()) + "\0\0\0"s + word;
+  };
+  // The first tensor as PyTorch pickles it: 2 x 1 x 10 floats, at the start of storage 0.
+  const std::string first = "\x80\2(" + text("conv1.weight") +
+                            "ctorch._utils\n_rebuild_tensor_v2\n((" + text("storage") +
+                            "ctorch\nFloatStorage\n" + text("0") + text("cpu") +
+                            "K\24tQK\0K\2K\1K\12\x87K\12K\12K\1\x87\x89tRu."s;
+  const auto refusal = [&](const std::string& from, const std::string& to,
+                           const std::string& storage = std::string(80, '\0')) {
+    const std::string pickle = std::string(first).replace(first.find(from), from.size(), to);
+    write_file(folder / "beatnet_1.pt",
+               stored_zip({{"archive/data.pkl", pickle}, {"archive/data/0", storage}}));
+    return error_of(listen(folder / "a.wav", {folder.path()}));
+  };
+  EXPECT_THAT(refusal("", ""), HasSubstr("conv1.bias is missing"));
+  EXPECT_THAT(refusal("conv1", "conv2"), HasSubstr("conv1.weight is missing"));
+  EXPECT_THAT(refusal("Float", "Half"), HasSubstr("conv1.weight is not of 32-bit floats"));
+  EXPECT_THAT(refusal("K\2K\1", "K\1K\2"), HasSubstr("conv1.weight has another shape"));
+  EXPECT_THAT(refusal("K\1\x87", "K\2\x87"), HasSubstr("conv1.weight has another shape"));
+  EXPECT_THAT(refusal("QK\0"s, "QK\1"), HasSubstr("conv1.weight is cut short"));
+  EXPECT_THAT(refusal("", "", std::string(80, '\xff')), HasSubstr("conv1.weight is not finite"));
+  EXPECT_THAT(refusal("u.", "u"), HasSubstr("list of tensors is cut short"));
+  EXPECT_THAT(refusal("u.", "i."), HasSubstr("more than tensors"));
 }
 
 TEST(AnnotatedSongs, ScoreAsTheManualSays) {
