@@ -38,7 +38,7 @@ baolero_layer(cast USES avatar PRIVATE meshoptimizer::meshoptimizer nlohmann_jso
 baolero_layer(codecs USES core PRIVATE PkgConfig::Images PkgConfig::Archives)
 baolero_layer(formats USES avatar codecs PRIVATE nlohmann_json::nlohmann_json
   meshoptimizer::meshoptimizer assimp::assimp draco::draco PkgConfig::Images PkgConfig::Archives
-  ZLIB::ZLIB Iconv::Iconv astcenc ${CMAKE_DL_LIBS})
+  ZLIB::ZLIB astcenc ${CMAKE_DL_LIBS})
 target_compile_definitions(baolero_core PUBLIC BAOLERO_VERSION="${PROJECT_VERSION}")
 baolero_embed_text(baolero_formats data/bone_names.json)
 baolero_embed_text(baolero_formats data/markers.json)

@@ -1,13 +1,11 @@
 #include "baolero/core/text.hpp"
 
-#include <iconv.h>
-
 #include <algorithm>
-#include <bit>
-#include <cstdint>
 #include <numeric>
 #include <utility>
 #include <vector>
+
+#include "baolero/core/charset.hpp"
 
 namespace baolero {
 
@@ -60,19 +58,12 @@ std::string_view trimmed(std::string_view text) {
 
 std::string decode_text(std::string_view bytes) {
   if (bytes.starts_with("\xef\xbb\xbf")) return std::string(bytes.substr(3));
-  std::string source(bytes);
-  if (!bytes.starts_with("\xff\xfe") && !bytes.starts_with("\xfe\xff")) return source;
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  if (std::bit_cast<std::intptr_t>(converter) == -1) return source;
-  std::string text(source.size() * 3 / 2, '\0');
-  char* from = source.data();
-  char* to = text.data();
-  std::size_t unread = source.size();
-  std::size_t room = text.size();
-  iconv(converter, &from, &unread, &to, &room);
-  iconv_close(converter);
-  text.resize(text.size() - room);
-  return unread == 0 ? text : source;
+  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
+    std::string text;
+    const auto done = convert_charset(bytes, "UTF-16", "UTF-8", &text);
+    if (done && done->read_bytes == bytes.size()) return text;
+  }
+  return std::string(bytes);
 }
 
 }  // namespace baolero

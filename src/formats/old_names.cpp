@@ -1,28 +1,18 @@
-#include <iconv.h>
-
 #include <algorithm>
-#include <bit>
-#include <cerrno>
 
+#include "baolero/core/charset.hpp"
 #include "figure_draft.hpp"
 
 namespace baolero::loading {
 namespace {
 
 /// A last character that is cut short is dropped, as old programs cut names at a number of bytes.
-std::optional<std::string> to_utf8(std::string source, const char* code) {
-  iconv_t converter = iconv_open("UTF-8", code);
-  if (std::bit_cast<std::intptr_t>(converter) == -1) return std::nullopt;
-  std::string text(source.size() * 3, '\0');
-  char* from = source.data();
-  char* to = text.data();
-  std::size_t unread = source.size();
-  std::size_t room = text.size();
-  iconv(converter, &from, &unread, &to, &room);
-  constexpr std::size_t shortest_cut = 30;
-  const bool whole = unread == 0 || (errno == EINVAL && source.size() >= shortest_cut);
-  iconv_close(converter);
-  text.resize(text.size() - room);
+std::optional<std::string> to_utf8(std::string_view source, const char* code) {
+  constexpr std::size_t shortest_cut_bytes = 30;
+  std::string text;
+  const auto done = convert_charset(source, code, "UTF-8", &text);
+  const bool whole = done && (done->read_bytes == source.size() ||
+                              (done->cut_short && source.size() >= shortest_cut_bytes));
   return whole ? std::optional(text) : std::nullopt;
 }
 
@@ -39,7 +29,7 @@ void mend_names(std::span<std::string> names) {
 }
 
 std::string from_utf16_be(std::string_view bytes) {
-  const std::string text = to_utf8(std::string(bytes), "UTF-16BE").value_or("");
+  const std::string text = to_utf8(bytes, "UTF-16BE").value_or("");
   return text.substr(0, text.find('\0'));
 }
 
