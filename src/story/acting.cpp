@@ -77,6 +77,7 @@ class Rehearsal {
   }
 
   std::vector<float> firmness(int actor, bool of_head) const {
+    constexpr float spread_s = 0.15f;
     std::vector<float> firm(count_);
     for (const Touch& touch : script_.touches)
       for (const int end : {0, 1}) {
@@ -90,7 +91,7 @@ class Rehearsal {
              t < count_ && touch.actors[end] == actor && (!of_head || on_head || close); ++t)
           firm[t] = std::max(firm[t], touch.firmness(t / fps_));
       }
-    return running_max(firm, fps_, 0.15f);
+    return running_max(firm, fps_, spread_s);
   }
 
   void add_breath(int actor) {
@@ -113,6 +114,8 @@ class Rehearsal {
 
   /// From the chest, as a nod or a shake of the head is laid over it.
   std::optional<Vec2> look_at(int actor, std::size_t t) const {
+    constexpr float unseen_deg = 140;  // A target this far to the side is ignored.
+    constexpr float seen_deg = 100;
     const Look* look = current(script_.tracks[actor].looks, t / fps_, &Look::time_s);
     if (!look || (look->actor < 0 && look->prop < 0 && !look->point)) return std::nullopt;
     Vec3 target = look->point.value_or(Vec3(0));
@@ -122,40 +125,59 @@ class Rehearsal {
     const Vec3 from = blend(eyes_of(actor, own), own.positions[Bone::head], 0.5f);
     const Vec2 angles =
         gaze_towards(glm::conjugate(own.rotations[Bone::upper_chest]) * (target - from));
-    return angles * ramp(140 * degree, 100 * degree, std::abs(angles.x));
+    return angles * ramp(unseen_deg * degree, seen_deg * degree, std::abs(angles.x));
   }
 
   void turn_head(int actor) {
+    constexpr float eye_smoothing_s = 0.05f;
+    constexpr float head_smoothing_s = 0.16f;
+    constexpr float head_share = 0.7f;  // Of a look. The eyes do the rest.
+    constexpr float max_yaw_rad = 0.9f;
+    constexpr float max_down_rad = 0.5f;
+    constexpr float max_up_rad = 0.45f;
+    constexpr float neck_share = 0.4f;  // Of the head's turn.
+    constexpr float max_gaze_rad = 0.6f;
+    constexpr float gaze_gain = 1.5f;
     const Track& track = script_.tracks[actor];
     const auto firm = firmness(actor, true);
     const auto looks = tabulate(
         count_, [&](std::size_t t) { return Vec3(look_at(actor, t).value_or(Vec2(0)), 0); });
-    const auto glances = blur(looks, fps_, 0.05f);
+    const auto glances = blur(looks, fps_, eye_smoothing_s);
     const auto turns =
         blur(tabulate(count_,
                       [&](std::size_t t) {
                         const Vec2 turn =
-                            glm::clamp(0.7f * Vec2(looks[t]), {-0.9f, -0.5f}, {0.9f, 0.45f});
+                            glm::clamp(head_share * Vec2(looks[t]), {-max_yaw_rad, -max_down_rad},
+                                       {max_yaw_rad, max_up_rad});
                         return Vec3(-turn.y, turn.x, 0) + show_of(mood_at(track, t / fps_)).second;
                       }),
-             fps_, 0.16f);
+             fps_, head_smoothing_s);
     const Avatar& avatar = track.body->avatar();
     for (std::size_t t = 0; t < count_; ++t) {
       PerformanceFrame& frame = acting_.parts[actor].frames[t];
       const Vec3 turn = turns[t] * (1 - firm[t]) * avatar.suppleness[Bone::head];
-      const float in_neck = avatar.skeleton.has(Bone::neck) ? 0.4f : 0;
+      const float in_neck = avatar.skeleton.has(Bone::neck) ? neck_share : 0;
       for (const auto& [bone, share] : {std::pair(Bone::neck, in_neck), {Bone::head, 1 - in_neck}})
         frame.pose.rotations[bone] =
             from_rotation_vector(turn * share) * frame.pose.rotations[bone];
-      frame.gaze = glm::clamp(Vec2(glances[t]) - Vec2(turn.y, -turn.x), -0.6f, 0.6f) * 1.5f;
+      frame.gaze =
+          glm::clamp(Vec2(glances[t]) - Vec2(turn.y, -turn.x), -max_gaze_rad, max_gaze_rad) *
+          gaze_gain;
     }
   }
 
   /// The arms take up what is left between two keys, and shake hands that hold each other.
   void close(const Touch& touch, std::size_t t, bool first) {
+    constexpr float closing_share = 0.65f;  // Of the approach, after which the arms help.
+    constexpr float opening_share = 0.4f;   // Of the release, by which they have let go.
+    constexpr float shortest_shake_s = 1e-3f;
+    constexpr float shake_arms = 0.1f;  // The height of a handshake, in arm lengths.
+    constexpr float max_lean_heights = 0.025f;
+    constexpr float tiny_m = 1e-6f;
     const float time_s = t / fps_;
-    const float weight = ramp(blend(touch.begin_s, touch.from_s, 0.65f), touch.from_s, time_s) *
-                         ramp(blend(touch.to_s, touch.end_s, 0.4f), touch.to_s, time_s);
+    const float weight =
+        ramp(blend(touch.begin_s, touch.from_s, closing_share), touch.from_s, time_s) *
+        ramp(blend(touch.to_s, touch.end_s, opening_share), touch.to_s, time_s);
     if (weight <= 0) return;
     const auto at = [&](int end) {
       const int actor = touch.actors[end];
@@ -172,12 +194,12 @@ class Rehearsal {
               posed(actor, t).positions[arm(*own).end] + (goal - at(end)) * share);
     };
     if (side(0) && side(1) && first) {
-      const float share =
-          (time_s - touch.shake_from_s) / std::max(touch.shake_to_s - touch.shake_from_s, 1e-3f);
+      const float share = (time_s - touch.shake_from_s) /
+                          std::max(touch.shake_to_s - touch.shake_from_s, shortest_shake_s);
       const float arm_m = std::min(body(touch.actors[0]).proportions().length_m(arm(Side::left)),
                                    body(touch.actors[1]).proportions().length_m(arm(Side::left)));
       const float lift_m = share > 0 && share < 1
-                               ? 0.1f * arm_m * std::sin(2 * pi * touch.shakes * share) *
+                               ? shake_arms * arm_m * std::sin(2 * pi * touch.shakes * share) *
                                      std::sqrt(std::sin(pi * share))
                                : 0;
       const Vec3 middle = (at(0) + at(1)) / 2.f + y_axis * lift_m;
@@ -188,9 +210,9 @@ class Rehearsal {
     if (side(0) || side(1) || touch.actors[0] == touch.actors[1]) return;
     // With no arm to do it, the doer leans in a little more, and the higher of the two comes down.
     Vec3 miss = at(1) - at(0);
-    miss *= weight *
-            std::min(0.025f * body(touch.actors[0]).height_m() / std::max(glm::length(miss), 1e-6f),
-                     1.f);
+    miss *= weight * std::min(max_lean_heights * body(touch.actors[0]).height_m() /
+                                  std::max(glm::length(miss), tiny_m),
+                              1.f);
     shift_hips(touch.actors[0], t, {miss.x, std::min(miss.y, 0.f), miss.z});
     shift_hips(touch.actors[1], t, {0, std::min(-miss.y, 0.f), 0});
   }
@@ -235,6 +257,10 @@ class Rehearsal {
 
   /// A key's own expression comes before the mood's, and a voice before both.
   void show_face(int actor) {
+    constexpr float mood_half_life_s = 0.08f;
+    constexpr float talk_fade_s = 0.15f;
+    constexpr float kept_smile_share = 0.7f;
+    constexpr double blink_stagger_s = 1.3;  // So that actors do not blink together.
     const Track& track = script_.tracks[actor];
     const Mouthing voice(track.lines);
     FaceWeights felt;
@@ -242,25 +268,26 @@ class Rehearsal {
       PerformanceFrame& frame = acting_.parts[actor].frames[t];
       FaceWeights& face = frame.face;
       const float time_s = t / fps_;
-      felt = blend(felt, show_of(mood_at(track, time_s)).first, catch_up(1 / fps_, 0.08f));
+      felt =
+          blend(felt, show_of(mood_at(track, time_s)).first, catch_up(1 / fps_, mood_half_life_s));
       const float keyed =
           std::max({face[Face::happy], face[Face::angry], face[Face::sad], face[Face::surprised]});
       float talking = 0;
       for (const Utterance& line : track.lines)
-        talking = std::max(talking, ramp(-0.15f, 0,
+        talking = std::max(talking, ramp(-talk_fade_s, 0,
                                          std::min(time_s - line.start_s,
                                                   line.start_s + line.duration_s - time_s)));
       // A full smile would block the mouth on most avatars.
       const float smile = talking * face[Face::happy];
       face[Face::happy] -= smile;
-      face[Face::relaxed] = std::max(face[Face::relaxed], 0.7f * smile);
+      face[Face::relaxed] = std::max(face[Face::relaxed], kept_smile_share * smile);
       const FaceWeights mouth = voice.at(time_s);
       for (const Face channel : all_faces)
         face[channel] = group_of(channel) == FaceGroup::mouth
                             ? blend(face[channel], mouth[channel], talking)
                             : std::max(face[channel], felt[channel] * (1 - keyed));
-      face[Face::blink] =
-          std::max(face[Face::blink], idle_blink(time_s + 1.3 * actor) * (1 - face[Face::happy]));
+      face[Face::blink] = std::max(face[Face::blink], idle_blink(time_s + blink_stagger_s * actor) *
+                                                          (1 - face[Face::happy]));
       frame.face_driven = 1;
     }
   }

@@ -7,47 +7,58 @@
 namespace baolero::staging {
 namespace {
 
-constexpr float stage_z = 0.2f;
+constexpr float max_inward_deg = 30;
 
 /// Towards the middle of the stage, and a little to the audience.
-float inward_heading(Vec3 place) { return -std::clamp(place.x, -1.f, 1.f) * 30 * degree; }
+float inward_heading(Vec3 place) {
+  return -std::clamp(place.x, -1.f, 1.f) * max_inward_deg * degree;
+}
 
 /// The hips of one who sits are so far above what they sit on.
 float seat_depth_m(const Physique& body) {
+  constexpr float thigh_girths = 1.1f;
   const auto& rest = body.walker().rest;
   if (body.avatar().soft_body) return rest[Bone::hips].y - body.extent().low.y;
   return rest[Bone::hips].y - rest[Bone::left_upper_leg].y +
-         1.1f * body.girth_m(Bone::left_upper_leg);
+         thigh_girths * body.girth_m(Bone::left_upper_leg);
 }
 
 /// From a seat's edge to the feet of one who stands with their back to it.
 float seat_room_m(const Physique& body, const Place& seat) {
+  constexpr float knee_room_legs = 0.22f;
+  constexpr float body_room_m = 0.02f;
   const bool clears = body.extent().low.y > seat.position.y;
-  return clears ? 0.22f * body.leg_m() : 0.02f - body.extent().low.z;
+  return clears ? knee_room_legs * body.leg_m() : body_room_m - body.extent().low.z;
 }
 
 }  // namespace
 
 Blocking::Blocking(const Production& production, Script& script)
     : production_(production), script_(script), random_(production.plan->seed) {
+  constexpr float opening_pause_s = 0.4f;
   place_cast();
   place_props();
   for (Track& track : script_.tracks) {
     track.add(0, track.suited(standing()));
-    track.wait_until(0.4f);
+    track.wait_until(opening_pause_s);
   }
 }
 
 float Blocking::vary() { return static_cast<float>(random_() % 2001) / 1000 - 1; }
 
 void Blocking::place_cast() {
+  constexpr float front_x_m = 0.62f;
+  constexpr float back_x_m = 1.75f;
+  constexpr float varied_share = 0.15f;
+  constexpr float back_row_m = 0.3f;  // How far upstage the third and fourth stand.
   const auto& cast = production_.plan->cast;
   // The first waits on the right or the left, and the second is across from them.
   const float side = production_.plan->seed % 2 == 0 ? 1 : -1;
   for (std::size_t i = 0; i < cast.size(); ++i) {
     const auto actor = static_cast<int>(i);
-    const float out = cast.size() == 1 ? 0 : side * std::array{0.62f, -0.62f, 1.75f, -1.75f}.at(i);
-    const Vec3 home(out * (1 + 0.15f * vary()), 0, i < 2 ? stage_z : -0.3f);
+    const float out =
+        cast.size() == 1 ? 0 : side * std::array{front_x_m, -front_x_m, back_x_m, -back_x_m}.at(i);
+    const Vec3 home(out * (1 + varied_share * vary()), 0, i < 2 ? actors_z_m : -back_row_m);
     script_.tracks.push_back(
         {.body = &production_.bodies[i], .footing = {home, inward_heading(2.f * home)}});
     const auto seat =
@@ -65,6 +76,7 @@ void Blocking::place_cast() {
 }
 
 void Blocking::place_props() {
+  constexpr float spacing_m = 0.45f;
   int lying = 0;
   for (const PlannedProp& planned : production_.plan->props) {
     const int prop = add_prop(planned.kind);
@@ -74,7 +86,7 @@ void Blocking::place_props() {
     script_.props[prop].owner = holder;
     if (holder >= 0 && script_.tracks[holder].prop < 0) hand_to(holder, prop, false);
     if (holder >= 0) continue;
-    const Vec3 place(0.45f * ((lying + 1) >> 1) * (lying % 2 == 0 ? -1 : 1), 0, 0.95f);
+    const Vec3 place(spacing_m * ((lying + 1) >> 1) * (lying % 2 == 0 ? -1 : 1), 0, props_z_m);
     first.holding.lies = {place, no_rotation, Vec3(first.holding.thing->scale)};
     ++lying;
   }
@@ -89,6 +101,7 @@ void Blocking::gather(std::span<const int> actors) {
 }
 
 void Blocking::walk(int actor, const Footing& goal, const Gait& gait) {
+  constexpr float prop_radius_m = 0.03f;
   std::vector<Bounds> obstacles =
       production_.set ? production_.set->furniture : std::vector<Bounds>();
   std::erase_if(obstacles, [&](const Bounds& box) {
@@ -104,48 +117,63 @@ void Blocking::walk(int actor, const Footing& goal, const Gait& gait) {
         add(other.footing.ahead(other.seat.hips.z * other.body->leg_m()), other.radius_m());
     }
   for (const PropTrack& prop : script_.props)
-    if (const auto& lies = prop.places.back().holding.lies) add(lies->translation, 0.03f);
+    if (const auto& lies = prop.places.back().holding.lies) add(lies->translation, prop_radius_m);
   go_to(script_.tracks[actor], goal, obstacles, gait);
 }
 
 bool Blocking::is_clear(Vec3 place, float radius_m, std::span<const int> except) const {
+  constexpr float gap_m = 0.1f;
   for (int other = 0; other < std::ssize(script_.tracks); ++other)
     if (const Track& track = script_.tracks[other];
         !std::ranges::contains(except, other) &&
-        glm::distance(track.footing.place, place) < radius_m + track.radius_m() + 0.1f)
+        glm::distance(track.footing.place, place) < radius_m + track.radius_m() + gap_m)
       return false;
   return true;
 }
 
 Vec3 Blocking::clear_place(int actor, Vec3 place) const {
+  constexpr float search_step_m = 0.15f;
+  constexpr float wings_x_m = 3;
   for (int tries = 0;; ++tries) {
     // Beside is better than in front, where one would hide the other.
-    const float aside_m = 0.15f * ((tries + 1) >> 1) * (tries % 2 == 0 ? -1 : 1);
-    const bool offstage = std::abs(place.x) > 3;
-    const Vec3 tried = place + (offstage ? z_axis * (0.15f * tries) : x_axis * aside_m);
+    const float aside_m = search_step_m * ((tries + 1) >> 1) * (tries % 2 == 0 ? -1 : 1);
+    const bool offstage = std::abs(place.x) > wings_x_m;
+    const Vec3 tried = place + (offstage ? z_axis * (search_step_m * tries) : x_axis * aside_m);
     if (is_clear(tried, script_.tracks[actor].radius_m(), std::array{actor})) return tried;
   }
 }
 
 void Blocking::enter(int actor) {
+  constexpr float alone_x_m = 0.3f;
+  constexpr float joining_x_m = 0.9f;
   const Track& track = script_.tracks[actor];
   if (!track.offstage()) return;
   const bool alone = std::ranges::all_of(script_.tracks, &Track::offstage);
-  const Vec3 place =
-      clear_place(actor, {std::copysign(alone ? 0.3f : 0.9f, track.footing.place.x), 0, stage_z});
+  const Vec3 place = clear_place(
+      actor,
+      {std::copysign(alone ? alone_x_m : joining_x_m, track.footing.place.x), 0, actors_z_m});
   walk(actor, {place, inward_heading(2.f * place)});
 }
 
 void Blocking::turn_to(int actor, Vec3 point) {
+  constexpr float max_cheats = 1.5f;    // How far one may turn to the audience, times `cheat_rad`.
+  constexpr float least_turn_deg = 18;  // A smaller turn is not worth a step.
   const Track& track = script_.tracks[actor];
   const float straight = heading_along(point - track.footing.place);
-  const float heading = straight - std::clamp(straight, -1.5f * cheat, 1.5f * cheat);
+  const float heading =
+      straight - std::clamp(straight, -max_cheats * cheat_rad, max_cheats * cheat_rad);
   if (track.stance == Stance::stand &&
-      std::abs(wrap_angle(heading - track.footing.heading)) > 18 * degree)
+      std::abs(wrap_angle(heading - track.footing.heading)) > least_turn_deg * degree)
     walk(actor, {track.footing.place, heading});
 }
 
 PerRole<Footing> Blocking::pair_up(PerRole<int> actors, float gap, bool beside) const {
+  constexpr float entry_x_m = 0.5f;
+  constexpr float max_x_m = 1.6f;
+  constexpr float middle_z_m = 0.3f;
+  constexpr float max_from_middle_m = 0.8f;
+  constexpr float search_step_m = 0.2f;
+  constexpr float beside_turn_deg = 6;
   const Track& a = script_.tracks[actors[0]];
   const Track& b = script_.tracks[actors[1]];
   const auto reach_m = [&](const Track& track) {
@@ -161,24 +189,30 @@ PerRole<Footing> Blocking::pair_up(PerRole<int> actors, float gap, bool beside) 
   // One who talks to a sitter stands to the side, and hides them from nobody.
   const Vec3 way = b.stance == Stance::seat ? Vec3(side * 0.93f, 0, 0.37f) : x_axis * side;
   if (b.stance == Stance::stand) {
-    there = {b.offstage() ? -side * 0.5f : std::clamp(there.x, -1.6f, 1.6f), 0,
-             std::abs(there.z - 0.3f) < 0.8f ? there.z : stage_z};
+    there = {b.offstage() ? -side * entry_x_m : std::clamp(there.x, -max_x_m, max_x_m), 0,
+             std::abs(there.z - middle_z_m) < max_from_middle_m ? there.z : actors_z_m};
     while (!is_clear(there, b.radius_m(), actors) ||
            !is_clear(there + way * apart_m, a.radius_m(), actors))
-      there.z += 0.2f;
+      there.z += search_step_m;
   }
-  const float facing = beside ? 6 * degree : pi / 2 - cheat;
+  const float facing = beside ? beside_turn_deg * degree : pi / 2 - cheat_rad;
   return {{{there + way * apart_m, -side * facing}, {there, side * facing}}};
 }
 
 Footing Blocking::goal_for(int actor, const std::string& place) {
+  constexpr float across_x_m = 1.3f;
+  constexpr float varied_m = 0.2f;
+  constexpr float min_z_m = -0.3f;
+  constexpr float max_z_m = 0.9f;
+  constexpr float before_seat_m = 0.45f;
   const Footing& now = script_.tracks[actor].footing;
   const float side = now.place.x > 0 ? 1 : -1;
-  const Vec3 across(-side * (1.3f + 0.2f * vary()), 0, std::clamp(now.place.z, -0.3f, 0.9f));
+  const Vec3 across(-side * (across_x_m + varied_m * vary()), 0,
+                    std::clamp(now.place.z, min_z_m, max_z_m));
   Place goal = production_.place(place).value_or(Place{across, inward_heading(across)});
   if (place == "offstage") goal = {goal.position * Vec3(side, 1, 1), side * pi / 2};
   if (goal.position.y > 0)
-    goal.position = Footing{flatten(goal.position), goal.heading}.ahead(0.45f);
+    goal.position = Footing{flatten(goal.position), goal.heading}.ahead(before_seat_m);
   return {clear_place(actor, goal.position), goal.heading};
 }
 
@@ -210,35 +244,44 @@ std::optional<Footing> Blocking::seat_for(int actor, const std::string& place) c
 }
 
 void Blocking::take_stance(int actor, Stance stance) {
+  constexpr float at_seat_m = 0.01f;        // How near one must be to where a sitter stands.
+  constexpr float floor_back_legs = 0.84f;  // How far behind the feet one sits on the floor.
+  constexpr float soft_lean_share = 0.4f;
+  constexpr float soft_back_share = 0.35f;  // Of a soft body's depth, behind the seat's edge.
+  constexpr float seat_back_legs = 0.3f;
+  constexpr float dangling_drop_legs = 0.38f;
   Track& track = script_.tracks[actor];
   const Physique& body = *track.body;
   const float leg_m = body.leg_m();
   const std::vector<Place> all = seats();
   const auto seat = std::ranges::find_if(all, [&](const Place& each) {
     return glm::distance(track.footing.ahead(-seat_room_m(body, each)), flatten(each.position)) <
-           0.01f;
+           at_seat_m;
   });
   track.stance = stance == Stance::seat && seat == all.end() ? Stance::floor : stance;
   if (stance == Stance::stand) return;
 
-  const float drop = (seat_depth_m(body) - body.walker().rest[Bone::hips].y) / leg_m - unbend.y;
+  const float drop =
+      (seat_depth_m(body) - body.walker().rest[Bone::hips].y) / leg_m - unbend_legs.y;
   KeyPose& key = track.seat = standing();
   if (track.stance == Stance::floor) {
-    const float lean = body.avatar().soft_body ? 0.4f : 1;
-    key.hips = {0, drop, -0.84f};
+    const float lean = body.avatar().soft_body ? soft_lean_share : 1;
+    key.hips = {0, drop, -floor_back_legs};
     key.pelvis.x = -24 * degree * lean;
     key.spine.x = 22 * degree * lean;
     key.arms.values.fill(Vec4(-58, -30, -30, 18) * degree);
     key.wrists.values.fill(Vec3(45, 0, 0) * degree);
     return;
   }
-  const float back_m = body.avatar().soft_body ? 0.35f * body.extent().size().z : 0.3f * leg_m;
+  const float back_m =
+      body.avatar().soft_body ? soft_back_share * body.extent().size().z : seat_back_legs * leg_m;
   key.hips = {0, drop + seat->position.y / leg_m, -(seat_room_m(body, *seat) + back_m) / leg_m};
   key.spine.x = 4 * degree;
   key.arms.values.fill(Vec4(-62, 55, 5, 42) * degree);
   key.wrists.values.fill(Vec3(10, -45, 0) * degree);
   // Legs that do not reach the floor hang over the edge.
-  if (key.hips.y > -0.38f) key.feet.values.fill({0.15f, key.hips.y + 0.46f, key.hips.z + 0.62f, 0});
+  if (key.hips.y > -dangling_drop_legs)
+    key.feet.values.fill({0.15f, key.hips.y + 0.46f, key.hips.z + 0.62f, 0});
 }
 
 int Blocking::add_prop(const std::string& kind) {
@@ -248,6 +291,9 @@ int Blocking::add_prop(const std::string& kind) {
 }
 
 void Blocking::hand_to(int actor, int prop, bool turned_round) {
+  constexpr float grip_curl = 0.6f;
+  constexpr float open_radius_heights = 0.065f;  // A thicker prop is held in a flat hand.
+  constexpr float closed_radius_heights = -0.01f;
   Track& track = script_.tracks[actor];
   const Holding holding{script_.props[prop].thing, turned_round};
   script_.props[prop].places.push_back({track.keys.empty() ? -1 : track.now_s(), actor, holding});
@@ -260,7 +306,8 @@ void Blocking::hand_to(int actor, int prop, bool turned_round) {
   solve_meeting({&party, 1}, {});
   track.carry = party.key;
   const float thickness = holding.used().radius_m * holding.thing->scale / track.body->height_m();
-  track.carry.fingers[Side::right] = Vec4(0.6f * ramp(0.065f, -0.01f, thickness));
+  track.carry.fingers[Side::right] =
+      Vec4(grip_curl * ramp(open_radius_heights, closed_radius_heights, thickness));
 }
 
 void Blocking::put_away(int actor) {
@@ -271,16 +318,18 @@ void Blocking::put_away(int actor) {
 }
 
 void Blocking::bring_out(int actor, int prop) {
+  constexpr float reach_s = 0.35f;
+  constexpr float swap_s = 0.15f;
   Track& track = script_.tracks[actor];
   if (track.prop == prop) return;
   KeyPose behind = standing();
   behind.arms[Side::right] = Vec4(-60, -55, -70, 50) * degree;
   behind.spine.y = -10 * degree;
-  track.add(0.35f, track.suited(behind, false));
+  track.add(reach_s, track.suited(behind, false));
   put_away(actor);
   if (prop >= 0) hand_to(actor, prop, false);
-  track.wait_until(track.now_s() + 0.15f);
-  track.add(0.35f, track.suited(standing()));
+  track.wait_until(track.now_s() + swap_s);
+  track.add(reach_s, track.suited(standing()));
 }
 
 }  // namespace baolero::staging

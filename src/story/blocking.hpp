@@ -8,7 +8,7 @@
 namespace baolero::staging {
 
 /// Two who face each other turn so far to the audience.
-inline constexpr float cheat = 16 * degree;
+inline constexpr float cheat_rad = 16 * degree;
 
 /// Where actors stand, sit and go, and what they have in hand.
 class Blocking {

@@ -8,8 +8,10 @@ namespace baolero::staging {
 namespace {
 
 float haste_of(Feeling mood) {
-  if (mood == Feeling::sad || mood == Feeling::tired) return 0.8f;
-  return mood == Feeling::angry ? 1.15f : 1;
+  constexpr float weary_haste = 0.8f;  // Times the usual speed.
+  constexpr float angry_haste = 1.15f;
+  if (mood == Feeling::sad || mood == Feeling::tired) return weary_haste;
+  return mood == Feeling::angry ? angry_haste : 1;
 }
 
 /// Takes the cast through a plan, and adds what an action takes for granted.
@@ -19,6 +21,7 @@ class Director {
       : production_(production), blocking_(production, script_) {}
 
   Script direct() {
+    constexpr float closing_pause_s = 0.8f;
     const auto& actions = production_.plan->actions;
     script_.cues.emplace_back();
     for (std::size_t i = 0; i < actions.size() && script_.now_s() <= limits::max_story_s; ++i) {
@@ -26,7 +29,7 @@ class Director {
       run(actions[i], strolls ? &actions[i + 1] : nullptr);
       i += strolls ? 1 : 0;
     }
-    script_.tracks[0].wait_until(script_.now_s() + 0.8f);
+    script_.tracks[0].wait_until(script_.now_s() + closing_pause_s);
     blocking_.gather();
     return std::move(script_);
   }
@@ -45,10 +48,12 @@ class Director {
   /// An action of ours that the plan does not name, with no words or shots.
   void insert(const std::string& name, const PlannedAction& within, PerRole<int> actors,
               int prop = -1) {
+    constexpr float inserted_haste = 1.15f;
     const auto found = production_.actions.find(name);
     if (found == production_.actions.end() || any_step(*found->second, &ActionStep::perform))
       return;
-    StepPlayer player(production_, script_, blocking_, within, *found->second, actors, prop, 1.15f);
+    StepPlayer player(production_, script_, blocking_, within, *found->second, actors, prop,
+                      inserted_haste);
     if (actors[1] >= 0) blocking_.bring_out(actors[1], -1);
     player.play(player.action().prepare);
     player.play(player.action().interact);
@@ -80,6 +85,7 @@ class Director {
   }
 
   void fetch_prop(const PlannedAction& planned, const Action& action, int actor, int prop) {
+    constexpr float max_x_m = 1.f;
     const bool picks_up = walks_to(action, Aim::prop);
     if (const int owner = script_.props[prop].owner; owner >= 0 && owner != actor && !picks_up)
       blocking_.bring_out(owner, prop);
@@ -99,7 +105,7 @@ class Director {
     blocking_.bring_out(actor, -1);
     Whereabouts& last = script_.props[prop].places.back();
     const Vec3 before = script_.tracks[actor].footing.place;
-    last.holding.lies = {{std::clamp(0.5f * before.x, -1.f, 1.f), 0, 0.95f},
+    last.holding.lies = {{std::clamp(0.5f * before.x, -max_x_m, max_x_m), 0, props_z_m},
                          no_rotation,
                          Vec3(last.holding.thing->scale)};
   }
@@ -146,6 +152,10 @@ class Director {
   }
 
   void run(const PlannedAction& planned, const PlannedAction* stroll) {
+    constexpr float varied_haste = 0.06f;
+    constexpr float long_stroll_m = 2;
+    constexpr float short_stroll_m = 1;
+    constexpr float least_loop_s = 0.7f;  // A loop repeats while more speech than this is left.
     const Action& action = *production_.actions.at(planned.name);
     const Feeling mood = planned.mood != Feeling::neutral
                              ? planned.mood
@@ -175,9 +185,9 @@ class Director {
     // Those who do it together are a little apart in time, as people are.
     std::vector<StepPlayer> players;
     for (std::size_t i = 0; i < doers; ++i) {
-      const float haste = haste_of(mood) * (1 + 0.06f * blocking_.vary());
+      const float haste = haste_of(mood) * (1 + varied_haste * blocking_.vary());
       players.push_back(cast_action(planned, action, {all[i], i == 0 ? whom : -1}, i == 0, haste));
-      players.back().stroll_m = stroll ? 2 : 1;
+      players.back().stroll_m = stroll ? long_stroll_m : short_stroll_m;
       players.back().play(players.back().action().prepare);
     }
     blocking_.gather(all);
@@ -188,8 +198,9 @@ class Director {
     if (stroll) speak(*stroll, begin_s);
     for (std::size_t i = 0; i < doers; ++i) {
       const Track& track = script_.tracks[all[i]];
-      for (float before_s = -1; before_s < 0 || (action.loops && track.now_s() < spoken_s_ - 0.7f &&
-                                                 track.now_s() > before_s);) {
+      for (float before_s = -1;
+           before_s < 0 || (action.loops && track.now_s() < spoken_s_ - least_loop_s &&
+                            track.now_s() > before_s);) {
         before_s = track.now_s();
         players[i].play(players[i].action().interact);
       }

@@ -4,8 +4,8 @@ namespace baolero::staging {
 
 Vec3 foothold(const Physique& body, const Footing& footing, const KeyPose& key, Side side) {
   // Keys are written for an adult, whose ankles are this far out at rest.
-  constexpr float usual_out = 0.12f;
-  const Vec3 step = for_side(side, Vec3(key.feet[side]) - x_axis * usual_out) * body.leg_m();
+  constexpr float usual_out_legs = 0.12f;
+  const Vec3 step = for_side(side, Vec3(key.feet[side]) - x_axis * usual_out_legs) * body.leg_m();
   return footing.place +
          turned(footing.heading) * (flatten(body.walker().rest[leg(side).end]) + step);
 }
@@ -26,6 +26,8 @@ void suit_pose(const Physique& body, HumanPose& pose) {
 }
 
 PosedBody pose_key(const Physique& body, const Footing& footing, const KeyPose& key) {
+  constexpr float knee_splay = 0.25f;     // Outwards, for each unit forwards.
+  constexpr float knee_softness = 0.02f;  // Keeps a nearly straight knee from snapping.
   const Proportions& proportions = body.proportions();
   const Quat heading = turned(footing.heading);
   HumanPose pose{footing.place / body.leg_m()};
@@ -40,7 +42,7 @@ PosedBody pose_key(const Physique& body, const Footing& footing, const KeyPose& 
     return pose_body(proportions, pose);
   }
   const Vec3 hips = flatten(proportions.rest[Bone::hips]) / body.leg_m();
-  pose.travel += heading * (key.hips + unbend + hips) - hips;
+  pose.travel += heading * (key.hips + unbend_legs + hips) - hips;
   pose.rotations[Bone::hips] = heading * from_rotation_vector(key.pelvis);
   pose.rotations[Bone::spine] = pose.rotations[Bone::chest] = pose.rotations[Bone::upper_chest] =
       from_rotation_vector(key.spine / 3.f);
@@ -56,10 +58,10 @@ PosedBody pose_key(const Physique& body, const Footing& footing, const KeyPose& 
     const float fold =
         std::max(1 - glm::dot(ankle - hip, ankle - hip) / (body.leg_m() * body.leg_m()), 0.f);
     const Vec3 out =
-        glm::cross(down, heading * x_axis) + heading * x_axis * (0.25f * outward(side));
+        glm::cross(down, heading * x_axis) + heading * x_axis * (knee_splay * outward(side));
     const Vec3 knee =
         (hip + ankle +
-         direction_or(out, z_axis) * body.leg_m() * (fold / std::sqrt(fold + 0.02f))) /
+         direction_or(out, z_axis) * body.leg_m() * (fold / std::sqrt(fold + knee_softness))) /
         2.f;
     posed.positions[shin] = knee;
     posed.positions[foot] = ankle;

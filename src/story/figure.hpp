@@ -10,8 +10,12 @@ namespace baolero::staging {
 inline Quat turned(float heading) { return glm::angleAxis(heading, y_axis); }
 inline float heading_along(Vec3 way) { return std::atan2(way.x, way.z); }
 
+/// The line across the stage on which actors stand, and the one on which props lie.
+inline constexpr float actors_z_m = 0.2f;
+inline constexpr float props_z_m = 0.95f;
+
 /// Keys are written with a dancer's soft knees, which would be a slouch here.
-inline constexpr Vec3 unbend{0, 0.016f, 0};
+inline constexpr Vec3 unbend_legs{0, 0.016f, 0};
 
 /// Where someone stands.
 struct Footing {

@@ -8,12 +8,15 @@
 namespace baolero::staging {
 namespace {
 
-/// In leg lengths.
-constexpr float walking_step = 0.6f;
-constexpr float running_step = 1.15f;
+constexpr float walking_step_legs = 0.6f;
+constexpr float running_step_legs = 1.15f;
 
 /// A leg swings as a pendulum does.
-float step_time_s(const Physique& body) { return 0.52f * std::sqrt(body.leg_m() / 0.8f); }
+float step_time_s(const Physique& body) {
+  constexpr float adult_step_s = 0.52f;
+  constexpr float adult_leg_m = 0.8f;
+  return adult_step_s * std::sqrt(body.leg_m() / adult_leg_m);
+}
 
 Footing between(const Footing& from, const Footing& to, float share) {
   return {blend(from.place, to.place, share),
@@ -22,6 +25,7 @@ Footing between(const Footing& from, const Footing& to, float share) {
 
 /// The body as this foot lands ahead.
 KeyPose striding(Side side, bool run, float share) {
+  constexpr float steady_head_share = 0.9f;  // Of the trunk's turn, which the head undoes.
   const Vec4 ahead = run ? Vec4(-50, 62, 40, 92) : Vec4(-68, 48, 30, 36);
   const Vec4 behind = run ? Vec4(-58, -45, -45, 72) : Vec4(-69, -28, -40, 16);
   KeyPose key = standing();
@@ -29,22 +33,30 @@ KeyPose striding(Side side, bool run, float share) {
   key.arms[Side::right] = glm::mix(key.arms[Side::right], ahead * degree, share);
   key.pelvis = Vec3(run ? 9 : 2, -7, 0) * (share * degree);
   key.spine = Vec3(run ? 4 : 0, 13, 0) * (share * degree);
-  key.head = -(key.pelvis + key.spine) * 0.9f;
+  key.head = -(key.pelvis + key.spine) * steady_head_share;
   if (run) key.fingers = PerSide<Vec4>::filled(Vec4(0.8f));
   return side == Side::left ? key : mirror(key);
 }
 
 /// Each foot in turn goes a part of the way, the one on the side of the move first.
 void shuffle(Track& track, const Footing& goal, const Gait& gait) {
+  constexpr float stride_legs = 0.36f;
+  constexpr float stride_heights = 0.06f;
+  constexpr float tiny_rad = 1e-3f;
+  constexpr float tiny_m = 1e-3f;
+  constexpr float max_turn_deg = 80;        // For each pair of steps.
+  constexpr float legs_per_rad = 0.3f;      // Weighs a turn against a move, to pick the first foot.
+  constexpr float step_time_share = 0.65f;  // Of a walking step's.
+  constexpr float least_step_s = 0.36f;
   const Footing start = track.footing;
   const float turn = wrap_angle(goal.heading - start.heading);
   const Vec3 way = turned(-start.heading) * (goal.place - start.place);
   const Physique& body = *track.body;
-  const float stride_m = 0.36f * body.leg_m() + 0.06f * body.height_m();
-  if (std::abs(turn) < 1e-3f && glm::length(way) < 1e-3f) return;
+  const float stride_m = stride_legs * body.leg_m() + stride_heights * body.height_m();
+  if (std::abs(turn) < tiny_rad && glm::length(way) < tiny_m) return;
   const int pairs = static_cast<int>(
-      std::ceil(std::max(std::abs(turn) / (80 * degree), glm::length(way) / stride_m)));
-  const Side first = way.x / body.leg_m() + 0.3f * turn > 0 ? Side::left : Side::right;
+      std::ceil(std::max(std::abs(turn) / (max_turn_deg * degree), glm::length(way) / stride_m)));
+  const Side first = way.x / body.leg_m() + legs_per_rad * turn > 0 ? Side::left : Side::right;
   const KeyPose rest = gait.pose.value_or(track.suited(standing()));
   PerSide<Foothold> holds = track.feet.back();
   for (int step = 1; step <= 2 * pairs; ++step) {
@@ -53,7 +65,7 @@ void shuffle(Track& track, const Footing& goal, const Gait& gait) {
         track.hold(between(start, goal, static_cast<float>((step + 1) >> 1) / pairs), rest, side);
     KeyPose key = rest;
     key.through = step < 2 * pairs;
-    track.add(0.65f * std::max(step_time_s(body), 0.36f) / gait.haste, key,
+    track.add(step_time_share * std::max(step_time_s(body), least_step_s) / gait.haste, key,
               between(start, goal, 0.5f * step / pairs), holds);
   }
   track.footing = goal;
@@ -63,7 +75,7 @@ void shuffle(Track& track, const Footing& goal, const Gait& gait) {
 /// step can.
 std::vector<Footing> lay_steps(const Footing& start, std::span<const Vec3> path, float last_heading,
                                int count, bool turns) {
-  constexpr float most_turn = 38 * degree;
+  constexpr float max_turn_rad = 38 * degree;
   const float step_m = length_m(path) / count;
   std::vector<Footing> marks{start};
   for (int k = 1; k <= count; ++k) {
@@ -72,29 +84,49 @@ std::vector<Footing> lay_steps(const Footing& start, std::span<const Vec3> path,
     const float before = marks.back().heading;
     const float ahead = k == count ? last_heading : along;
     const float wanted = turns ? ahead : before;
-    marks.push_back({point_along(path, k * step_m),
-                     before + std::clamp(wrap_angle(wanted - before), -most_turn, most_turn)});
+    marks.push_back(
+        {point_along(path, k * step_m),
+         before + std::clamp(wrap_angle(wanted - before), -max_turn_rad, max_turn_rad)});
   }
   marks.push_back(marks.back());
   return marks;
 }
 
 void stride(Track& track, std::span<const Vec3> path, float last_heading, const Gait& gait) {
+  constexpr float running_haste = 2.6f;
+  constexpr float stretch_power = 0.7f;  // How much of the haste goes into longer steps.
+  constexpr float max_stretch = 1.1f;
+  constexpr float easing_m = 0.25f;  // Over which a walk starts or stops, and the time that adds.
+  constexpr float easing_s = 0.2f;
+  constexpr float heel_rad_per_leg = 0.7f;
+  constexpr float end_swing_share = 0.6f;  // Of the arms' swing, in the first and last steps.
+  constexpr float trailing_steps = 0.32f;  // Where the free foot is as the other lands.
+  constexpr float trailing_height_legs = 0.34f;
+  constexpr float landing_swing_share = 0.7f;
+  constexpr float landing_dip_legs = 0.08f;
+  constexpr float landing_early_steps = 0.2f;
+  constexpr float push_off_heel_deg = 35;
+  constexpr float leading_steps = 0.52f;  // Where the free foot is as the other leaves.
+  constexpr float leading_height_legs = 0.27f;
+  constexpr float leaving_late_steps = 0.3f;
   const Physique& body = *track.body;
   const float leg_m = body.leg_m();
   const float whole_m = length_m(path);
-  const float pace_m_s = walking_pace_m_s(body) * gait.haste * (gait.run ? 2.6f : 1);
+  const float pace_m_s = walking_pace_m_s(body) * gait.haste * (gait.run ? running_haste : 1);
   const float longest_m =
-      leg_m * (gait.run ? running_step : walking_step * std::min(std::pow(gait.haste, 0.7f), 1.1f));
+      leg_m *
+      (gait.run ? running_step_legs
+                : walking_step_legs * std::min(std::pow(gait.haste, stretch_power), max_stretch));
   const int count = std::max(static_cast<int>(std::ceil(whole_m / longest_m)), 2);
   const float step_m = whole_m / count;
   const auto marks = lay_steps(track.footing, path, last_heading, count, !gait.pose);
   // It takes the same time to get going and to stop on any body, so that two can keep together.
   const auto time_at = [&, start_s = track.now_s()](float along_m) {
     const auto eased = [](float from_end_m) {
-      return std::sqrt(std::clamp(from_end_m / 0.25f, 0.f, 1.f));
+      return std::sqrt(std::clamp(from_end_m / easing_m, 0.f, 1.f));
     };
-    return start_s + along_m / pace_m_s + 0.2f * (1 + eased(along_m) - eased(whole_m - along_m));
+    return start_s + along_m / pace_m_s +
+           easing_s * (1 + eased(along_m) - eased(whole_m - along_m));
   };
 
   const KeyPose rest = gait.pose.value_or(track.suited(standing()));
@@ -111,8 +143,8 @@ void stride(Track& track, std::span<const Vec3> path, float last_heading, const 
     };
     holds[side] = track.hold(marks[k], rest, side);
     if (!gait.run) {
-      holds[other].heel = std::max(holds[other].heel, 0.7f * step_m / leg_m);
-      add(k - 0.5f, swung(side, k == 1 || k == count ? 0.6f : 1),
+      holds[other].heel = std::max(holds[other].heel, heel_rad_per_leg * step_m / leg_m);
+      add(k - 0.5f, swung(side, k == 1 || k == count ? end_swing_share : 1),
           between(marks[k - 1], marks[k], 0.5f));
       continue;
     }
@@ -121,14 +153,15 @@ void stride(Track& track, std::span<const Vec3> path, float last_heading, const 
       holds[other] = track.hold(at, rest, other);
       holds[other].place.y = height * leg_m;
     };
-    fly(between(marks[k - 1], marks[k], 0.32f), 0.34f);
-    KeyPose landing = swung(side, 0.7f);
-    landing.hips.y = -0.08f;
-    add(k - 0.2f, landing, between(marks[k - 1], marks[k], 0.8f));
+    fly(between(marks[k - 1], marks[k], trailing_steps), trailing_height_legs);
+    KeyPose landing = swung(side, landing_swing_share);
+    landing.hips.y = -landing_dip_legs;
+    add(k - landing_early_steps, landing, between(marks[k - 1], marks[k], 1 - landing_early_steps));
     if (k == count) break;
-    holds[side].heel = 35 * degree;
-    fly(between(marks[k], marks[k + 1], 0.52f), 0.27f);
-    add(k + 0.3f, swung(other, 1), between(marks[k], marks[k + 1], 0.3f));
+    holds[side].heel = push_off_heel_deg * degree;
+    fly(between(marks[k], marks[k + 1], leading_steps), leading_height_legs);
+    add(k + leaving_late_steps, swung(other, 1),
+        between(marks[k], marks[k + 1], leaving_late_steps));
   }
   track.footing = marks.back();
   for (const Side side : both_sides) holds[side] = track.hold(track.footing, rest, side);
@@ -138,9 +171,11 @@ void stride(Track& track, std::span<const Vec3> path, float last_heading, const 
 }  // namespace
 
 float walking_pace_m_s(const Physique& body) {
+  constexpr float least_pace_m_s = 0.7f;
+  constexpr float max_legs_per_s = 4;
   // Short legs hurry, or the film would wait for them.
-  return std::max(walking_step * body.leg_m() / step_time_s(body),
-                  std::min(0.7f, 4 * body.leg_m()));
+  return std::max(walking_step_legs * body.leg_m() / step_time_s(body),
+                  std::min(least_pace_m_s, max_legs_per_s * body.leg_m()));
 }
 
 void stroll_by(Track& track, Vec3 way, float pace_m_s, const KeyPose& pose) {
@@ -149,19 +184,29 @@ void stroll_by(Track& track, Vec3 way, float pace_m_s, const KeyPose& pose) {
 }
 
 void go_to(Track& track, const Footing& goal, std::span<const Bounds> obstacles, const Gait& gait) {
+  constexpr float ahead_cosine = 0.7f;
+  // A shorter way is shuffled, and a longer one walked.
+  constexpr float shuffle_ahead_legs = 0.7f;
+  constexpr float shuffle_aside_legs = 0.5f;
+  constexpr float shuffle_aside_heights = 0.3f;
+  constexpr float sharp_turn_deg = 60;  // A sharper turn is begun on the spot.
+  constexpr float walking_turn_deg = 25;
+  constexpr float turning_haste = 1.3f;
   const Physique& body = *track.body;
   const Vec3 way = goal.place - track.footing.place;
   const bool ahead =
-      glm::dot(direction_or(way, z_axis), turned(track.footing.heading) * z_axis) > 0.7f;
-  const float far_m = ahead ? 0.7f * body.leg_m() : 0.5f * body.leg_m() + 0.3f * body.height_m();
+      glm::dot(direction_or(way, z_axis), turned(track.footing.heading) * z_axis) > ahead_cosine;
+  const float far_m =
+      ahead ? shuffle_ahead_legs * body.leg_m()
+            : shuffle_aside_legs * body.leg_m() + shuffle_aside_heights * body.height_m();
   const auto path = find_path(track.footing.place, goal.place, obstacles, track.radius_m());
   if (length_m(path) > far_m && !gait.pose) {
     const float turn = wrap_angle(heading_along(path[1] - path[0]) - track.footing.heading);
-    if (std::abs(turn) > 60 * degree)
-      shuffle(
-          track,
-          {track.footing.place, track.footing.heading + turn - std::copysign(25 * degree, turn)},
-          {.haste = 1.3f});
+    if (std::abs(turn) > sharp_turn_deg * degree)
+      shuffle(track,
+              {track.footing.place,
+               track.footing.heading + turn - std::copysign(walking_turn_deg * degree, turn)},
+              {.haste = turning_haste});
     stride(track, path, goal.heading, gait);
   }
   shuffle(track, goal, gait);

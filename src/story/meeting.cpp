@@ -16,8 +16,8 @@ struct Freedom {
 };
 
 /// How hard links pull, in the first search and in the last.
-constexpr float gently = 25;
-constexpr float firmly = 160;
+constexpr float gentle_pull = 25;
+constexpr float firm_pull = 160;
 
 constexpr float any = 1e3f;
 constexpr auto arm_freedoms = std::to_array<Freedom>({{0.5f, -85 * degree, 75 * degree},
@@ -96,6 +96,9 @@ class Meeting {
   }
 
   Misfits operator()(const Numbers& numbers) const {
+    constexpr float overlap_cost = 30;
+    // So that a firmer link cannot pull bodies together.
+    constexpr float overlap_pull_share = 0.25f;
     Misfits misfits{};
     auto* next = misfits.data();
     const auto add = [&](float value) { *next++ = value; };
@@ -110,7 +113,7 @@ class Meeting {
       add_effort(parties[p], std::span(numbers).subspan(p * freedom_count), add);
       add_carriage(parties[p], posed[p], add);
       for (std::size_t s = 0; s < solids[p].size(); ++s)
-        add((30 + 0.25f * pull_) / unit_m_ *
+        add((overlap_cost + overlap_pull_share * pull_) / unit_m_ *
             solids[p].overlap_m(s, Count == 2 ? &solids[Count - 1 - p] : nullptr, slack_m_));
     }
     for (const Link& link : links_) add_link(link, parties, posed, add);
@@ -120,17 +123,23 @@ class Meeting {
  private:
   template <class Add>
   void add_effort(Party& party, std::span<const float> changes, Add add) const {
+    constexpr float unwilling_cost = 12;
+    constexpr float squat_lean_rad_per_leg = 0.7f;
+    constexpr float moving_cost = 2;
+    constexpr float out_of_range_cost = 15;
+    constexpr float out_of_range_pull_share = 0.2f;
     // It costs a small body less to bend by the same angle.
-    const float size = party.unwilling ? 12 : std::sqrt(party.body->height_m() / unit_m_);
+    const float size =
+        party.unwilling ? unwilling_cost : std::sqrt(party.body->height_m() / unit_m_);
     for (std::size_t i = 0; i < freedom_count; ++i) {
       const auto [reluctance, least, most] = freedom(i);
       const float value = number(party, i);
       const float wished = value - changes[i];
       // A squat leans forward.
-      const float natural = i == 6 && !party.seated ? -0.7f * changes[4] : 0;
-      add((changes[i] - natural) * reluctance * (i < 2 ? 2 / unit_m_ : size));
+      const float natural = i == 6 && !party.seated ? -squat_lean_rad_per_leg * changes[4] : 0;
+      add((changes[i] - natural) * reluctance * (i < 2 ? moving_cost / unit_m_ : size));
       add(is_free(party, i)
-              ? (15 + 0.2f * pull_) *
+              ? (out_of_range_cost + out_of_range_pull_share * pull_) *
                     (value - std::clamp(value, std::min(least, wished), std::max(most, wished)))
               : 0);
     }
@@ -138,6 +147,15 @@ class Meeting {
 
   template <class Add>
   void add_carriage(const Party& party, const PosedBody& posed, Add add) const {
+    constexpr float stretch_pull_share = 0.3f;  // The cost of a leg that is too short to reach.
+    constexpr float tiptoe_gain = 1.05f;  // Rising hips lift the heels, which lengthens the leg.
+    constexpr float tiptoe_from_legs = 0.01f;
+    constexpr float weight_share = 0.3f;  // Of the way from hips to head, where the weight is.
+    constexpr float weight_ahead_heights = 0.02f;
+    constexpr float off_balance_cost = 4;
+    constexpr float far_off_balance_cost = 150;
+    constexpr float used_prop_tilt_cost = 0.7f;
+    constexpr float prop_tilt_cost = 1.6f;
     const Physique& body = *party.body;
     const bool stands = !party.seated && !body.avatar().four_legged;
     Vec3 feet(0);
@@ -145,15 +163,20 @@ class Meeting {
       const Vec3 ankle = posed.positions[leg(side).end];
       feet += ankle / 2.f;
       const float span = glm::distance(ankle, posed.positions[leg(side).upper]) / body.leg_m();
-      add(stands ? 0.3f * pull_ *
-                       std::max(span - 1 - 1.05f * std::max(party.key.hips.y + 0.01f, 0.f), 0.f)
-                 : 0);
+      add(stands
+              ? stretch_pull_share * pull_ *
+                    std::max(
+                        span - 1 - tiptoe_gain * std::max(party.key.hips.y + tiptoe_from_legs, 0.f),
+                        0.f)
+              : 0);
     }
     const Vec3 head = body.carry(posed, body.trunk().back().bone, body.trunk().back().centre);
-    const Vec3 off = (blend(posed.positions[Bone::hips], head, 0.3f) - feet) / body.height_m() -
-                     turned(party.footing.heading) * z_axis * 0.02f;
+    const Vec3 off =
+        (blend(posed.positions[Bone::hips], head, weight_share) - feet) / body.height_m() -
+        turned(party.footing.heading) * z_axis * weight_ahead_heights;
     for (const int axis : {0, 2})
-      add(stands ? off[axis] * (4 + 150 * glm::length(flatten(off))) : 0);
+      add(stands ? off[axis] * (off_balance_cost + far_off_balance_cost * glm::length(flatten(off)))
+                 : 0);
 
     const Holding& holding = party.holding;
     const Vec3 up = holding.thing ? holding.place(body, posed).rotation * y_axis : y_axis;
@@ -161,12 +184,19 @@ class Meeting {
       return link.reach.from.on_prop() && !link.reach.to.on_prop() &&
              link.reach.from.role == link.reach.to.role;
     });
-    for (const int axis : {0, 1, 2}) add((tips ? 0.7f : 1.6f) * (up - y_axis)[axis]);
+    for (const int axis : {0, 1, 2})
+      add((tips ? used_prop_tilt_cost : prop_tilt_cost) * (up - y_axis)[axis]);
   }
 
   template <class Add>
   void add_link(const Link& link, std::span<const Party> parties, std::span<const PosedBody> posed,
                 Add add) const {
+    constexpr float towards_pull = 14;
+    constexpr float loose_pull = 9;
+    constexpr float lean_falloff_heights = 0.08f;
+    constexpr float pull_falloff = 2.5f;  // The misfit beyond which a link's pull levels off.
+    constexpr float palm_facing_cost = 1.3f;
+    constexpr float facing_cost = 0.6f;
     const auto at = [&](const ReachEnd& end) {
       const int role = end.name.role;
       return end.at(*parties[role].body, posed[role], parties[role].holding);
@@ -178,10 +208,11 @@ class Meeting {
     const bool leans = link.reach.need == Reach::Need::towards ||
                        (link.reach.need == Reach::Need::loose && !link.settled);
     // What is out of reach pulls no harder than what is nearly reached, so the pose stays calm.
-    const float pull = leans ? (link.reach.need == Reach::Need::towards ? 14 : 9) /
-                                   std::sqrt(std::hypot(1.f, glm::length(miss) / 0.08f))
-                             : pull_ / std::sqrt(std::hypot(1.f, glm::length(miss) * pull_ / 2.5f));
-    const float flat = link.reach.from.spot == Spot::palm ? 1.3f : 0.6f;
+    const float pull =
+        leans ? (link.reach.need == Reach::Need::towards ? towards_pull : loose_pull) /
+                    std::sqrt(std::hypot(1.f, glm::length(miss) / lean_falloff_heights))
+              : pull_ / std::sqrt(std::hypot(1.f, glm::length(miss) * pull_ / pull_falloff));
+    const float flat = link.reach.from.spot == Spot::palm ? palm_facing_cost : facing_cost;
     const float facing = link.reach.need == Reach::Need::towards ? 0 : flat;
     for (const int axis : {0, 1, 2}) add(pull * miss[axis]);
     for (const int axis : {0, 1, 2}) add(facing * (from.normal + to.normal)[axis]);
@@ -197,6 +228,13 @@ class Meeting {
 /// Returns whether any touch holds.
 template <std::size_t Count>
 bool solve_for(std::span<Party> parties, std::span<Link> links, std::span<const Party> start) {
+  constexpr int max_iterations = 40;
+  constexpr double least_gain = 2e-3;
+  constexpr float far_miss_heights = 0.04f;
+  constexpr float near_miss_heights = 0.015f;
+  constexpr int max_rounds = 3;
+  constexpr float last_miss_heights = 0.006f;
+  constexpr float holding_miss_heights = 0.008f;  // A link that misses by less holds.
   typename Meeting<Count>::Numbers numbers{};
   for (std::size_t p = 0; p < start.size(); ++p)
     for (std::size_t i = 3; i < freedom_count; ++i)
@@ -218,7 +256,8 @@ bool solve_for(std::span<Party> parties, std::span<Link> links, std::span<const 
   };
   const auto solve = [&](float pull) {
     const Meeting<Count> meeting(parties, links, pull);
-    solved = meeting.parties_for(numbers = least_squares(numbers, meeting, 40, 2e-3));
+    solved =
+        meeting.parties_for(numbers = least_squares(numbers, meeting, max_iterations, least_gain));
   };
   // Each link that may, and misses by more than this share of the height, takes the nearest skin.
   const auto adapt = [&](Reach::Need need, float most) {
@@ -234,20 +273,20 @@ bool solve_for(std::span<Party> parties, std::span<Link> links, std::span<const 
     return changed;
   };
 
-  solve(gently);
-  const bool moved = adapt(Reach::Need::loose, 0.04f);
+  solve(gentle_pull);
+  const bool moved = adapt(Reach::Need::loose, far_miss_heights);
   for (Link& link : links) link.settled = true;
-  if (moved) solve(gently);
-  adapt(Reach::Need::loose, 0.015f);
-  solve(firmly);
-  for (int round = 0; round < 3; ++round) {
-    const bool loose = adapt(Reach::Need::loose, 0.006f);
-    if (!adapt(Reach::Need::near, 0.008f) && !loose) break;
-    solve(firmly);
+  if (moved) solve(gentle_pull);
+  adapt(Reach::Need::loose, near_miss_heights);
+  solve(firm_pull);
+  for (int round = 0; round < max_rounds; ++round) {
+    const bool loose = adapt(Reach::Need::loose, last_miss_heights);
+    if (!adapt(Reach::Need::near, holding_miss_heights) && !loose) break;
+    solve(firm_pull);
   }
   // A loose link that still misses is given up, if another holds.
   const auto holds = [&](const Link& link) {
-    return link.reach.need != Reach::Need::towards && miss_m(link) < 0.008f * unit_m;
+    return link.reach.need != Reach::Need::towards && miss_m(link) < holding_miss_heights * unit_m;
   };
   for (Link& link : links)
     if (link.reach.need == Reach::Need::loose && !holds(link) && std::ranges::any_of(links, holds))

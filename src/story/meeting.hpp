@@ -22,6 +22,9 @@ inline bool is_touch(const Reach& reach) {
   return reach.gap == 0 && reach.need != Reach::Need::towards;
 }
 
+/// Two bodies may be this deep in each other before they are moved apart.
+inline constexpr float max_overlap_m = 0.01f;
+
 /// How deep two bodies are in each other, in their keys or standing.
 float overlap_m(std::span<const Party> parties, bool stand);
 

@@ -59,14 +59,18 @@ std::vector<Vec3> shortest_way(const std::vector<Vec2>& points,
 }  // namespace
 
 std::vector<Vec3> find_path(Vec3 from, Vec3 to, std::span<const Bounds> boxes, float room_m) {
+  constexpr float end_room_m = 0.01f;  // Keeps each end of the path outside every box.
+  constexpr float tiny_m = 1e-3f;
+  // Of a straight part, which a rounded corner may take.
+  constexpr float max_corner_share = 0.4f;
   constexpr float corner_m = 0.12f;
   constexpr std::size_t most_boxes = 48;
   std::vector<Vec2> points{from_above(from), from_above(to)};
   std::vector<GroundPatch> patches;
   for (const Bounds& box : boxes) {
     GroundPatch patch{from_above(box.centre()), from_above(box.size()) / 2.f};
-    patch.half +=
-        std::min({room_m, patch.outside_m(points[0]) - 0.01f, patch.outside_m(points[1]) - 0.01f});
+    patch.half += std::min(
+        {room_m, patch.outside_m(points[0]) - end_room_m, patch.outside_m(points[1]) - end_room_m});
     if (std::min(patch.half.x, patch.half.y) > 0) patches.push_back(patch);
   }
   // A set from a file may have thousands of things, of which the nearest matter.
@@ -82,9 +86,9 @@ std::vector<Vec3> find_path(Vec3 from, Vec3 to, std::span<const Bounds> boxes, f
   std::vector<Vec3> path{from};
   for (std::size_t i = 1; i + 1 < sharp.size(); ++i)
     for (const Vec3 other : {sharp[i - 1], sharp[i + 1]})
-      path.push_back(
-          blend(sharp[i], other,
-                std::min(corner_m / std::max(glm::distance(sharp[i], other), 1e-3f), 0.4f)));
+      path.push_back(blend(
+          sharp[i], other,
+          std::min(corner_m / std::max(glm::distance(sharp[i], other), tiny_m), max_corner_share)));
   path.push_back(to);
   return path;
 }
@@ -96,10 +100,11 @@ float length_m(std::span<const Vec3> path) {
 }
 
 Vec3 point_along(std::span<const Vec3> path, float along_m) {
+  constexpr float tiny_m = 1e-9f;
   for (std::size_t i = 1; i < path.size(); ++i) {
     const float part_m = glm::distance(path[i - 1], path[i]);
     if (along_m < part_m)
-      return blend(path[i - 1], path[i], std::max(along_m, 0.f) / std::max(part_m, 1e-9f));
+      return blend(path[i - 1], path[i], std::max(along_m, 0.f) / std::max(part_m, tiny_m));
     along_m -= part_m;
   }
   return path.back();

@@ -12,11 +12,13 @@ Physique::Physique(std::shared_ptr<const Avatar> avatar, float scale)
       proportions_(avatar_->proportions),
       height_m_(rest_bounds(avatar_->mesh).high.y * scale),
       leg_m_(proportions_.leg_length_m() * scale) {
+  constexpr float walker_hip_width_legs = 0.23f;
   for (Vec3& place : proportions_.rest.values) place *= scale;
   proportions_.heel_m *= scale;
   proportions_.toe_m *= scale;
-  walker_ = avatar_->four_legged ? human_proportions({leg_m_ / 2, leg_m_ / 2, 0.23f * leg_m_})
-                                 : proportions_;
+  walker_ = avatar_->four_legged
+                ? human_proportions({leg_m_ / 2, leg_m_ / 2, walker_hip_width_legs * leg_m_})
+                : proportions_;
   sort_facets();
   measure_trunk();
   measure_limbs();
@@ -40,6 +42,7 @@ void Physique::sort_facets() {
 }
 
 std::optional<SkinSpot> Physique::probe(Vec3 inside, Vec3 outward, Bone first, Bone last) const {
+  constexpr float mm_per_m = 1e3f;
   outward = direction_or(outward, z_axis);
   std::optional<SkinSpot> found;
   float farthest_m = 0;
@@ -48,12 +51,12 @@ std::optional<SkinSpot> Physique::probe(Vec3 inside, Vec3 outward, Bone first, B
     float along_mm = 0;
     // In millimetres, as the test takes a facet that is small for one that is edge-on.
     if (bone < first || bone > last ||
-        !glm::intersectRayTriangle(inside * 1e3f, outward, vertex(corners[0]) * 1e3f,
-                                   vertex(corners[1]) * 1e3f, vertex(corners[2]) * 1e3f, shares,
-                                   along_mm) ||
-        along_mm / 1e3f <= farthest_m)
+        !glm::intersectRayTriangle(inside * mm_per_m, outward, vertex(corners[0]) * mm_per_m,
+                                   vertex(corners[1]) * mm_per_m, vertex(corners[2]) * mm_per_m,
+                                   shares, along_mm) ||
+        along_mm / mm_per_m <= farthest_m)
       continue;
-    farthest_m = along_mm / 1e3f;
+    farthest_m = along_mm / mm_per_m;
     Skin skin{.weights = Vec4(0)};
     for (const int c : {0, 1, 2})
       for (int k = 0; k < 4; ++k) {
@@ -109,13 +112,20 @@ std::optional<Vec3> Physique::middle_of(Face face) const {
 }
 
 void Physique::measure_trunk() {
+  constexpr float least_radius_heights = 0.04f;
+  constexpr float below_hips_legs = 0.08f;
+  constexpr float above_arms_heights = 0.02f;
+  constexpr float usual_depth_share = 0.7f;  // Of the width, where no skin is found.
+  constexpr float slice_reach = 0.85f;       // In thicknesses, so that the slices overlap.
+  constexpr float torso_box_share = 1.04f;   // An ellipsoid's size, as a share of its box.
+  constexpr float head_box_share = 0.97f;
   const auto& rest = proportions_.rest;
   if (const auto& soft = avatar_->soft_body) {
     trunk_ = {{Bone::chest, soft->hull_centre * scale_, soft->hull_radii * scale_}};
     return;
   }
   const auto add_box = [&](Bone bone, const Bounds& box, float share) {
-    const Vec3 least(0.04f * height_m_);
+    const Vec3 least(least_radius_heights * height_m_);
     trunk_.push_back(box.empty()
                          ? Bulk{bone, rest[bone], least}
                          : Bulk{bone, box.centre(), glm::max(box.size() * share / 2.f, least)});
@@ -124,8 +134,9 @@ void Physique::measure_trunk() {
 
   // Slices of the torso, each measured through its middle.
   constexpr int slices = 3;
-  const float low_m = rest[Bone::left_upper_leg].y - 0.08f * leg_m_;
-  const float thick_m = (rest[Bone::left_upper_arm].y + 0.02f * height_m_ - low_m) / slices;
+  const float low_m = rest[Bone::left_upper_leg].y - below_hips_legs * leg_m_;
+  const float thick_m =
+      (rest[Bone::left_upper_arm].y + above_arms_heights * height_m_ - low_m) / slices;
   for (int i = 0; i < slices && !avatar_->four_legged; ++i) {
     Bone bone = Bone::hips;
     const float y = low_m + (i + 0.5f) * thick_m;
@@ -134,17 +145,21 @@ void Physique::measure_trunk() {
     const Vec3 inside(rest[bone].x, y, rest[bone].z);
     Bounds box;
     for (const Vec3 way : {x_axis, -x_axis, z_axis, -z_axis}) {
-      const Vec3 usual = inside + way * Vec3(1, 0, 0.7f) * std::abs(rest[Bone::left_upper_arm].x);
+      const Vec3 usual =
+          inside + way * Vec3(1, 0, usual_depth_share) * std::abs(rest[Bone::left_upper_arm].x);
       const auto skin = probe(inside, way, Bone::hips, Bone::right_toes);
       box.add(skin ? skin->position : usual);
     }
-    for (const float end : {-1, 1}) box.add(box.centre() + y_axis * end * thick_m * 0.85f);
-    add_box(bone, box, 1.04f);
+    for (const float end : {-1, 1}) box.add(box.centre() + y_axis * end * thick_m * slice_reach);
+    add_box(bone, box, torso_box_share);
   }
-  add_box(Bone::head, box_of(Bone::head, Bone::jaw), 0.97f);
+  add_box(Bone::head, box_of(Bone::head, Bone::jaw), head_box_share);
 }
 
 void Physique::measure_limbs() {
+  constexpr float girth_percentile = 0.6f;
+  constexpr float usual_girth_heights = 0.03f;
+  constexpr float max_girth_heights = 0.08f;
   for (const Limb limb : {arm(Side::left), leg(Side::left)})
     for (const auto& [bone, next] : {std::pair(limb.upper, limb.lower), {limb.lower, limb.end}}) {
       const Vec3 axis = direction_or(proportions_.offset(next), x_axis);
@@ -154,11 +169,19 @@ void Physique::measure_limbs() {
           radii_m.push_back(
               glm::length(reject(vertex(facet.corners[0]) - proportions_.rest[bone], axis)));
       girths_m_[bone] = girths_m_[mirror_bone(bone)] =
-          std::min(percentile(radii_m, 0.6f, 0.03f * height_m_), 0.08f * height_m_);
+          std::min(percentile(radii_m, girth_percentile, usual_girth_heights * height_m_),
+                   max_girth_heights * height_m_);
     }
 }
 
 void Physique::find_spots(Side side) {
+  constexpr float lowest_radii = 0.8f;  // Levels are in radii of the head, from its middle.
+  constexpr float highest_radii = 0.5f;
+  constexpr float usual_mouth_radii = -0.55f;
+  constexpr float usual_eyes_radii = -0.1f;
+  constexpr float below_shoulder_heights = 0.03f;
+  constexpr float palm_share = 0.7f;  // Of the way from the wrist to the knuckles.
+  constexpr float above_palm_heights = 0.02f;
   const auto& rest = proportions_.rest;
   const auto set = [&](Spot spot, const SkinSpot& found) {
     spots_[static_cast<std::size_t>(spot)][side] = found;
@@ -171,13 +194,13 @@ void Physique::find_spots(Side side) {
   const Bulk& head = trunk_.back();
   const auto level = [&](Face face, float usual) {
     const float y = middle_of(face).value_or(head.centre + y_axis * usual * head.radii.y).y;
-    return Vec3(
-        head.centre.x,
-        head.centre.y + std::clamp(y - head.centre.y, -0.8f * head.radii.y, 0.5f * head.radii.y),
-        head.centre.z);
+    return Vec3(head.centre.x,
+                head.centre.y + std::clamp(y - head.centre.y, -lowest_radii * head.radii.y,
+                                           highest_radii * head.radii.y),
+                head.centre.z);
   };
-  const Vec3 mouth = level(Face::aa, -0.55f);
-  const Vec3 eyes = level(Face::blink, -0.1f);
+  const Vec3 mouth = level(Face::aa, usual_mouth_radii);
+  const Vec3 eyes = level(Face::blink, usual_eyes_radii);
   set(Spot::mouth, probe_trunk(mouth, z_axis));
   set(Spot::eye, probe_trunk(blend(eyes, mouth, 0.25f), turned(28)));
   set(Spot::cheek, probe_trunk(blend(eyes, mouth, 0.7f), turned(38)));
@@ -192,7 +215,8 @@ void Physique::find_spots(Side side) {
   set(Spot::waist, probe_trunk(waist, turned(115)));
   const Vec3 joint = rest[arm(side).upper];
   set(Spot::shoulder,
-      probe_trunk({0.55f * joint.x, joint.y - 0.03f * height_m_, joint.z}, turned(15, 0.35f)));
+      probe_trunk({0.55f * joint.x, joint.y - below_shoulder_heights * height_m_, joint.z},
+                  turned(15, 0.35f)));
 
   // The palm faces down. A hand with no finger bones is a mitten, whose palm is nearer its wrist.
   const Bone hand = arm(side).end;
@@ -200,10 +224,11 @@ void Physique::find_spots(Side side) {
   Vec3 palm = box.empty() ? rest[hand] : box.centre();
   for (const int finger : {3, 1, 2})
     if (const Bone knuckle = finger_bone(side, finger, 0); avatar_->skeleton.has(knuckle))
-      palm = blend(rest[hand], Vec3(rest[knuckle].x, palm.y, rest[hand].z), 0.7f);
+      palm = blend(rest[hand], Vec3(rest[knuckle].x, palm.y, rest[hand].z), palm_share);
   const SkinSpot bare{
       palm, -y_axis, {{static_cast<std::uint16_t>(avatar_->skeleton.humanoid[hand])}}, {hand}};
-  SkinSpot found = probe(palm + y_axis * (0.02f * height_m_), -y_axis, hand, hand).value_or(bare);
+  SkinSpot found =
+      probe(palm + y_axis * (above_palm_heights * height_m_), -y_axis, hand, hand).value_or(bare);
   // Fingers that close would take a share of it along.
   found = {found.position, -y_axis, bare.skin, bare.bones};
   set(Spot::palm, avatar_->four_legged ? spot(Spot::mouth, side) : found);
@@ -225,6 +250,7 @@ Vec3 Physique::position(const PosedBody& body, const SkinSpot& spot) const {
 }
 
 SkinSpot Physique::skin_facing(const PosedBody& body, Vec3 point) const {
+  constexpr float level_radii = 0.7f;  // Keeps the spot off the ends of a part.
   std::vector<Bulk> parts(trunk_);
   for (const Side side : both_sides) {
     const Limb limb = leg(side);
@@ -244,8 +270,8 @@ SkinSpot Physique::skin_facing(const PosedBody& body, Vec3 point) const {
   Vec3 way = towards(nearest);
   Vec3 inside = nearest.centre;
   if (nearest.bone != trunk_.back().bone)
-    inside.y +=
-        std::clamp(std::exchange(way.y, 0), -0.7f * nearest.radii.y, 0.7f * nearest.radii.y);
+    inside.y += std::clamp(std::exchange(way.y, 0), -level_radii * nearest.radii.y,
+                           level_radii * nearest.radii.y);
   const bool on_leg = nearest.bone >= Bone::left_upper_leg;
   return probe(inside, way, on_leg ? nearest.bone : Bone::hips,
                on_leg ? nearest.bone : Bone::right_toes)

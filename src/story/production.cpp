@@ -15,12 +15,20 @@ std::string keys_of(const Map& map) {
 }
 
 std::map<std::string, Place> stage_places() {
-  const auto at = [](float x) { return Place{{x, 0, 0.2f}, 0, {2 * x, 1, x == 0 ? 3 : 0.5f}}; };
-  return {{"left", at(-1.5f)},
+  constexpr float sight_height_m = 1;
+  constexpr float front_sight_z_m = 3;
+  constexpr float side_sight_z_m = 0.5f;
+  constexpr float side_x_m = 1.5f;
+  constexpr float offstage_x_m = 3.7f;
+  const auto at = [](float x) {
+    return Place{
+        {x, 0, actors_z_m}, 0, {2 * x, sight_height_m, x == 0 ? front_sight_z_m : side_sight_z_m}};
+  };
+  return {{"left", at(-side_x_m)},
           {"centre", at(0)},
           {"center", at(0)},
-          {"right", at(1.5f)},
-          {"offstage", at(3.7f)}};
+          {"right", at(side_x_m)},
+          {"offstage", at(offstage_x_m)}};
 }
 
 class Producer {
@@ -55,12 +63,15 @@ class Producer {
 
   /// A prop grows with the cast, but more slowly, so that the small can still be seen to hold it.
   Result<> load_thing(const std::string& kind, int line) {
+    constexpr float usual_height_m = 1.5f;
+    constexpr float growth_power = 0.6f;
     if (kind.empty() || made_.things.contains(kind)) return {};
     auto shape = make_prop(kind, plan_.file.parent_path());
     if (!shape) return placed(line, shape.error());
     float size = 0;
-    for (const Physique& body : made_.bodies) size += body.height_m() / 1.5f / made_.bodies.size();
-    made_.things[kind] = {*shape, std::pow(size, 0.6f), rest_bounds(shape->model->mesh)};
+    for (const Physique& body : made_.bodies)
+      size += body.height_m() / usual_height_m / made_.bodies.size();
+    made_.things[kind] = {*shape, std::pow(size, growth_power), rest_bounds(shape->model->mesh)};
     return {};
   }
 

@@ -64,17 +64,25 @@ Holding StepPlayer::holding(int role) const {
 
 /// What the plan's place, or else the partner, is seen at.
 Vec3 StepPlayer::sight() const {
+  constexpr float face_heights = 0.8f;
+  constexpr float far_x_m = 5;
+  constexpr float far_y_m = 1.6f;
+  constexpr float far_z_m = 1;
   if (const auto place = production_.place(planned_.place)) return place->sight;
-  if (roles() == 2) return track(1).footing.place + y_axis * (0.8f * track(1).body->height_m());
-  return {track(0).footing.place.x > 0 ? -5 : 5, 1.6f, 1};
+  if (roles() == 2)
+    return track(1).footing.place + y_axis * (face_heights * track(1).body->height_m());
+  return {track(0).footing.place.x > 0 ? -far_x_m : far_x_m, far_y_m, far_z_m};
 }
 
 void StepPlayer::look(int role, Aim aim) {
+  constexpr float audience_y_m = 1.1f;
+  constexpr float audience_z_m = 5;
   Look next{track(role).now_s()};
   if (aim == Aim::partner && roles() == 2) next.actor = actors_[1 - role];
   if (aim == Aim::prop) next.prop = prop_;
   if (aim == Aim::place) next.point = sight();
-  if (aim == Aim::audience) next.point = Vec3(track(role).footing.place.x, 1.1f, 5);
+  if (aim == Aim::audience)
+    next.point = Vec3(track(role).footing.place.x, audience_y_m, audience_z_m);
   track(role).looks.push_back(next);
 }
 
@@ -130,6 +138,7 @@ const StepPlayer::Solved& StepPlayer::solve(const ActionStep& step) {
 
 /// Touches that go on are lengthened, the others end, and new ones begin.
 void StepPlayer::note_touches(const std::vector<Link>& links, float begin_s, float end_s) {
+  constexpr float head_lag_s = 0.07f;
   std::vector<std::size_t> now;
   for (const std::size_t touch : touching_) script_.touches[touch].end_s = end_s;
   for (const Link& link : links) {
@@ -142,7 +151,7 @@ void StepPlayer::note_touches(const std::vector<Link>& links, float begin_s, flo
     now.push_back(old == touching_.end() ? script_.touches.size() : *old);
     if (old == touching_.end()) {
       // A head trails its body, and no arm makes up for that.
-      const float late_s = link.reach.from.spot == Spot::mouth ? 0.07f : 0;
+      const float late_s = link.reach.from.spot == Spot::mouth ? head_lag_s : 0;
       Touch& touch = script_.touches.emplace_back(
           Touch{.action = &planned_, .link = link, .begin_s = begin_s, .from_s = end_s + late_s});
       for (const int end : {0, 1}) {
@@ -158,6 +167,10 @@ void StepPlayer::note_touches(const std::vector<Link>& links, float begin_s, flo
 }
 
 void StepPlayer::pose(const ActionStep& step) {
+  constexpr float stoop_s = 1.3f;  // For a stoop of one leg length.
+  constexpr float free_stoop_legs = 0.05f;
+  constexpr float high_seat_legs = 0.1f;
+  constexpr float hop_m = 0.12f;
   const float begin_s = track(0).now_s();
   float duration_s = step.duration_s / haste_;
   for (int role = 0; role < roles(); ++role)
@@ -165,14 +178,15 @@ void StepPlayer::pose(const ActionStep& step) {
         stance && (track(role).stance == Stance::stand || stance == Stance::stand))
       blocking_.take_stance(actors_[role], *stance);
   Solved now = reaches_.empty() ? wish_for(wishes_, {}) : solve(step);
-  if (reaches_.empty() && roles() == 2 && overlap_m(now.parties, false) > 0.01f)
+  if (reaches_.empty() && roles() == 2 && overlap_m(now.parties, false) > max_overlap_m)
     solve_meeting(now.parties, {});
   // A stoop that the action did not foresee takes longer.
   for (int role = 0; role < roles(); ++role) {
     const float foreseen = std::abs(wishes_[role].hips.y - standing().hips.y);
     const float change = std::abs(now.parties[role].key.hips.y - track(role).keys.back().hips.y);
     if (!step.stances[role])
-      duration_s = std::max(duration_s, 1.3f * std::sqrt(std::max(change - foreseen - 0.05f, 0.f)));
+      duration_s = std::max(
+          duration_s, stoop_s * std::sqrt(std::max(change - foreseen - free_stoop_legs, 0.f)));
   }
   for (int role = 0; role < roles(); ++role) {
     Track& own = track(role);
@@ -180,9 +194,9 @@ void StepPlayer::pose(const ActionStep& step) {
     if (own.prop >= 0) key.fingers[Side::right] = own.carry.fingers[Side::right];
     // One whose feet leave or reach the floor from a high seat hops.
     const float rise = std::max(key.hips.y, own.keys.back().hips.y);
-    if (step.stances[role] && rise > 0.1f && own.seat.hips.y > 0.1f) {
+    if (step.stances[role] && rise > high_seat_legs && own.seat.hips.y > high_seat_legs) {
       KeyPose top = standing();
-      top.hips = {0, rise + 0.12f / own.body->leg_m(), own.seat.hips.z / 2};
+      top.hips = {0, rise + hop_m / own.body->leg_m(), own.seat.hips.z / 2};
       top.feet.values.fill({0.15f, top.hips.y + 0.2f, top.hips.z + 0.2f, 0});
       top.arms = key.arms;
       own.add(duration_s / 2, top);
@@ -198,6 +212,7 @@ void StepPlayer::pose(const ActionStep& step) {
 
 /// A prop goes at once to the one who grasps it.
 void StepPlayer::pass_props(const ActionStep& step) {
+  constexpr float release_s = 0.5f;
   if (step.grasp == PerRole<bool>() && step.release == PerRole<bool>()) return;
   for (int role = 0; role < roles(); ++role)
     if (const Holding from = holding(0);
@@ -207,7 +222,7 @@ void StepPlayer::pass_props(const ActionStep& step) {
     if (step.release[role]) blocking_.put_away(actors_[role]);
   // What was solved for the prop where it was no longer holds.
   for (const std::size_t touch : std::exchange(touching_, {}))
-    script_.touches[touch].end_s = track(0).now_s() + 0.5f;
+    script_.touches[touch].end_s = track(0).now_s() + release_s;
   reaches_.clear();
   solved_.clear();
   last_ = {};
@@ -233,12 +248,14 @@ void StepPlayer::play(std::span<const ActionStep> steps) {
 }
 
 void StepPlayer::finish() {
+  constexpr float settle_s = 0.55f;
   play(action_.finish);
   const bool posed = std::ranges::any_of(
       action_.interact, [](const ActionStep& step) { return step.duration_s > 0; });
   if (!reaches_.empty() || (posed && action_.finish.empty()))
-    play(ActionStep{
-        .duration_s = 0.55f, .poses = {standing(), standing()}, .reaches = std::vector<Reach>()});
+    play(ActionStep{.duration_s = settle_s,
+                    .poses = {standing(), standing()},
+                    .reaches = std::vector<Reach>()});
 }
 
 }  // namespace baolero::staging

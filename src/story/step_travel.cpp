@@ -8,12 +8,16 @@ namespace baolero::staging {
 namespace {
 
 /// Between two who talk, in heights of the taller.
-constexpr float talking_gap = 0.5f;
+constexpr float talking_gap_heights = 0.5f;
 
 }  // namespace
 
 /// Where they stand comes from solving the action's first touch with their feet free.
 void StepPlayer::approach(const Gait& gait) {
+  constexpr float pick_up_turn_deg = 50;
+  constexpr float pick_up_reach_legs = 0.45f;
+  constexpr int max_tries = 40;
+  constexpr float step_back_m = 0.01f;
   PerRole<KeyPose> wishes = wishes_;
   std::vector<Reach> reaches;
   for (const ActionStep& step : action_.interact) {
@@ -26,12 +30,12 @@ void StepPlayer::approach(const Gait& gait) {
   if (auto& lies = parties[0].holding.lies) {
     // It has lain all along in the way that suits the hand.
     const Vec3 place = lies->translation;
-    const float heading = (place.x > track(0).footing.place.x ? 1 : -1) * 50 * degree;
+    const float heading = (place.x > track(0).footing.place.x ? 1 : -1) * pick_up_turn_deg * degree;
     lies->rotation = turned(heading);
     script_.props[prop_].places.back().holding.lies = lies;
     const Physique& body = *track(0).body;
     const Vec3 hand(body.proportions().rest[Bone::right_upper_arm].x, 0,
-                    0.45f * body.leg_m() + body.extent().high.z / 2);
+                    pick_up_reach_legs * body.leg_m() + body.extent().high.z / 2);
     parties[0].footing = {place - turned(heading) * hand, heading};
   } else if (roles() == 2) {
     const PerRole<Footing> footings = blocking_.pair_up(actors_, action_.gap, action_.beside);
@@ -45,31 +49,41 @@ void StepPlayer::approach(const Gait& gait) {
   parties[0].may_turn = true;
   solve_meeting(parties, first.links);
   // They must also be able to stand there before they lean.
-  for (int tries = 0;
-       tries < 40 && roles() == 2 && !parties[1].seated && overlap_m(parties, true) > 0.01f;
+  for (int tries = 0; tries < max_tries && roles() == 2 && !parties[1].seated &&
+                      overlap_m(parties, true) > max_overlap_m;
        ++tries)
     parties[0].footing.place +=
-        0.01f * direction_or(parties[0].footing.place - parties[1].footing.place, x_axis);
+        step_back_m * direction_or(parties[0].footing.place - parties[1].footing.place, x_axis);
   for (int role = roles() - 1; role >= 0; --role)
     if (!parties[role].seated) blocking_.walk(actors_[role], parties[role].footing, gait);
 }
 
 void StepPlayer::stroll() {
+  constexpr float pace_share = 0.7f;  // Of the slower one's walking pace.
+  constexpr float stage_front_z_m = 2.4f;
+  constexpr float shortest_m = 0.3f;
   float pace_m_s = std::numeric_limits<float>::max();
   Vec3 way(0);
   for (int role = 0; role < roles(); ++role) {
-    pace_m_s = std::min(pace_m_s, 0.7f * walking_pace_m_s(*track(role).body));
+    pace_m_s = std::min(pace_m_s, pace_share * walking_pace_m_s(*track(role).body));
     way += turned(track(role).footing.heading) * z_axis;
   }
-  way = direction_or(way, z_axis) * std::clamp(2.4f - track(0).footing.place.z, 0.f, stroll_m);
+  way = direction_or(way, z_axis) *
+        std::clamp(stage_front_z_m - track(0).footing.place.z, 0.f, stroll_m);
   for (int role = 0; role < roles(); ++role) {
     Track& own = track(role);
     const KeyPose held = reaches_.empty() ? own.suited(wishes_[role]) : last_.parties[role].key;
-    if (glm::length(way) > 0.3f) stroll_by(own, way, pace_m_s, held);
+    if (glm::length(way) > shortest_m) stroll_by(own, way, pace_m_s, held);
   }
 }
 
 void StepPlayer::walk(const ActionStep& step, int role) {
+  constexpr float level_m = 0.5f;
+  constexpr float nearest_share = 0.8f;  // Of the talking distance. Between these, nobody moves.
+  constexpr float farthest_share = 1.45f;
+  constexpr float back_legs = 0.45f;
+  constexpr float back_heights = 0.1f;
+  constexpr float back_haste = 1.6f;
   const Track& own = track(role);
   const int actor = actors_[role];
   const Gait gait{step.run, haste_};
@@ -82,11 +96,13 @@ void StepPlayer::walk(const ActionStep& step, int role) {
     case Aim::talk:
       if (roles() == 2) {
         const Track& other = track(1 - role);
-        const Footing goal = blocking_.pair_up({actor, actors_[1 - role]}, talking_gap, false)[0];
+        const Footing goal =
+            blocking_.pair_up({actor, actors_[1 - role]}, talking_gap_heights, false)[0];
         const float ratio = glm::distance(own.footing.place, other.footing.place) /
                             glm::distance(goal.place, other.footing.place);
-        const bool level = std::abs(own.footing.place.z - goal.place.z) < 0.5f;
-        if (!level || ratio < 0.8f || ratio > 1.45f) blocking_.walk(actor, goal, gait);
+        const bool level = std::abs(own.footing.place.z - goal.place.z) < level_m;
+        if (!level || ratio < nearest_share || ratio > farthest_share)
+          blocking_.walk(actor, goal, gait);
       }
       break;
     case Aim::place:
@@ -99,10 +115,11 @@ void StepPlayer::walk(const ActionStep& step, int role) {
         blocking_.walk(actor, blocking_.goal_for(actor, planned_.place), gait);
       break;
     case Aim::back:
-      blocking_.walk(actor,
-                     {own.footing.ahead(-0.45f * own.body->leg_m() - 0.1f * own.body->height_m()),
-                      own.footing.heading},
-                     {.haste = 1.6f, .pose = own.suited(wishes_[role])});
+      blocking_.walk(
+          actor,
+          {own.footing.ahead(-back_legs * own.body->leg_m() - back_heights * own.body->height_m()),
+           own.footing.heading},
+          {.haste = back_haste, .pose = own.suited(wishes_[role])});
       break;
     default:
       break;
@@ -110,6 +127,9 @@ void StepPlayer::walk(const ActionStep& step, int role) {
 }
 
 void StepPlayer::walk(const ActionStep& step) {
+  constexpr float audience_x_share = 0.8f;  // Of one's own place, so one faces a little inwards.
+  constexpr float audience_z_m = 4.f;
+  constexpr float long_walk_m = 1.2f;  // A longer walk gets a wide shot.
   const float start_s = track(0).now_s();
   float far_m = 0;
   if (step.walk_to[0] == Aim::ahead) stroll();
@@ -122,7 +142,7 @@ void StepPlayer::walk(const ActionStep& step) {
   for (int role = 0; role < roles(); ++role) {
     const Aim aim = step.turn[role];
     const Vec3 place = track(role).footing.place;
-    Vec3 point = place * 0.8f + z_axis * 4.f;
+    Vec3 point = place * audience_x_share + z_axis * audience_z_m;
     if (aim == Aim::place) point = sight();
     if (aim == Aim::partner && roles() == 2) point = track(1 - role).footing.place;
     if (aim == Aim::middle) point = place + x_axis * (place.x > 0 ? -1.f : 1.f);
@@ -130,7 +150,7 @@ void StepPlayer::walk(const ActionStep& step) {
   }
   blocking_.gather(present());
   for (const std::size_t touch : touching_) script_.touches[touch].to_s = track(0).now_s();
-  if (far_m > 1.2f && planned_.shot == ShotKind::automatic) {
+  if (far_m > long_walk_m && planned_.shot == ShotKind::automatic) {
     script_.cues.push_back({start_s});
     if (!track(0).offstage()) cue(Focus::both);
   }
@@ -138,10 +158,13 @@ void StepPlayer::walk(const ActionStep& step) {
 
 /// The motion is joined to a standing pose at each end, and fitted to the avatar.
 void StepPlayer::perform() {
+  constexpr float rest_bpm = 200;
+  constexpr float join_s = 0.3f;  // The stand at each end: one beat at `rest_bpm`.
+  constexpr float shortest_s = 0.05f;
   constexpr float fps = 60;
   Track& own = track(0);
   const Physique& body = *own.body;
-  const Move rest{.role = Role::hold, .beats = 1, .bpm = 200};
+  const Move rest{.role = Role::hold, .beats = 1, .bpm = rest_bpm};
   const Performance still = animate_keys(rest, {standing()}, 0, fps);
   Performance motion = splice(std::array{still, production_.motions.at(&planned_), still});
   if (!body.avatar().four_legged) motion = fit_performance(body.avatar(), motion, fps);
@@ -155,8 +178,8 @@ void StepPlayer::perform() {
   const float start_s = own.now_s();
   const auto whole_s = static_cast<float>(motion.duration_s());
   own.inserts.emplace_back(start_s, std::move(motion));
-  own.wait_until(start_s + 0.3f);
-  own.add(std::max(whole_s - 0.6f, 0.05f), standing());
+  own.wait_until(start_s + join_s);
+  own.add(std::max(whole_s - 2 * join_s, shortest_s), standing());
   own.wait_until(start_s + whole_s);
 }
 

@@ -55,6 +55,8 @@ Contact contact_of(const Script& script, const Touch& touch, double fps) {
 
 /// Says where a touch was moved to other skin, or does not close.
 void review(const Plan& plan, const Script& script, const Touch& touch, Story& story) {
+  constexpr float max_gap_heights = 0.01f;
+  constexpr float max_shift_heights = 0.06f;
   const auto body = [&](int end) { return script.tracks[touch.actors[end]].body; };
   const float height_m = std::max(body(0)->height_m(), body(1)->height_m());
   const auto warn = [&](const std::string& text) {
@@ -67,11 +69,12 @@ void review(const Plan& plan, const Script& script, const Touch& touch, Story& s
       story.warnings.push_back(start + text);
   };
   const ReachEnd& to = touch.link.ends[1];
-  if (const float gap_m = widest_gap_m(story, story.contacts.back()); gap_m > 0.01f * height_m)
+  if (const float gap_m = widest_gap_m(story, story.contacts.back());
+      gap_m > max_gap_heights * height_m)
     warn(std::format("cannot reach, and stops {:.0f} cm short.", 100 * gap_m));
   else if (touch.link.reach.need == Reach::Need::near && !to.name.on_prop() &&
            glm::distance(to.skin.position, body(1)->spot(to.name.spot, to.name.side).position) >
-               0.06f * body(1)->height_m())
+               max_shift_heights * body(1)->height_m())
     warn("cannot reach the usual spot, and touches the nearest one.");
 }
 

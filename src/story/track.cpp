@@ -11,6 +11,13 @@ namespace {
 
 /// A foot between two keys. It steps if it goes from one place on the floor to another.
 Foothold foot_at(const Track& track, Side side, float time_s) {
+  constexpr float lift_off_share = 0.04f;  // These three are shares of the time between the keys.
+  constexpr float touch_down_share = 0.97f;
+  constexpr float heel_rise_share = 0.4f;
+  constexpr float turn_legs_per_rad = 0.2f;  // A turn counts as a stride this long.
+  constexpr float lift_size_share = 0.035f;
+  constexpr float lift_stride_share = 0.03f;
+  constexpr float least_stride_legs = 0.002f;
   const auto& keys = track.keys;
   const std::size_t next =
       std::ranges::upper_bound(keys.begin() + 1, keys.end() - 1, time_s, {}, &KeyPose::beat) -
@@ -20,17 +27,20 @@ Foothold foot_at(const Track& track, Side side, float time_s) {
   const auto at = [&](std::size_t i) { return track.feet[i][side]; };
   const Foothold from = at(next - 1);
   const Foothold to = at(next);
-  const float eased = ramp(0.04f, 0.97f, share);
-  Foothold foot{blend(from.place, to.place, eased),
-                blend(from.heading, wrap_angle(to.heading, from.heading), eased),
-                blend(from.heel, to.heel, ramp(to.heel > from.heel ? 0.4f : 0, 1, share))};
+  const float eased = ramp(lift_off_share, touch_down_share, share);
+  Foothold foot{
+      blend(from.place, to.place, eased),
+      blend(from.heading, wrap_angle(to.heading, from.heading), eased),
+      blend(from.heel, to.heel, ramp(to.heel > from.heel ? heel_rise_share : 0, 1, share))};
   const float leg_m = track.body->leg_m();
   if (from.place.y == 0 && to.place.y == 0) {
-    const float stride_m = glm::distance(from.place, to.place) +
-                           0.2f * leg_m * std::abs(wrap_angle(to.heading - from.heading));
+    const float stride_m =
+        glm::distance(from.place, to.place) +
+        turn_legs_per_rad * leg_m * std::abs(wrap_angle(to.heading - from.heading));
     // Short legs lift their feet higher, or they would seem to shuffle.
-    const float lift_m = 0.035f * (leg_m + track.body->height_m() / 2) + 0.03f * stride_m;
-    if (stride_m > 0.002f * leg_m) foot.place.y = lift_m * std::sin(pi * share);
+    const float lift_m =
+        lift_size_share * (leg_m + track.body->height_m() / 2) + lift_stride_share * stride_m;
+    if (stride_m > least_stride_legs * leg_m) foot.place.y = lift_m * std::sin(pi * share);
     return foot;
   }
   const auto slope = [&](std::size_t i) {
@@ -45,10 +55,11 @@ Foothold foot_at(const Track& track, Side side, float time_s) {
 
 /// A foot rises on its ball, and hangs from the ankle in the air.
 Transform ankle_on(const Proportions& body, Side side, const Foothold& foot) {
+  constexpr float max_hang_rad = 0.4f;
   const Vec3 ankle = body.rest[leg(side).end];
   const Vec3 ball =
       body.offset(toes(side)).z > 0 ? body.rest[toes(side)] : flatten(ankle) + z_axis * body.toe_m;
-  const float hang = std::min(foot.place.y / body.leg_length_m(), 0.4f);
+  const float hang = std::min(foot.place.y / body.leg_length_m(), max_hang_rad);
   const Quat tipped = turned(foot.heading) * glm::angleAxis(foot.heel + hang, x_axis);
   return {foot.place + turned(foot.heading) * (ball - flatten(ankle)) + tipped * (ankle - ball),
           tipped};
@@ -56,6 +67,15 @@ Transform ankle_on(const Proportions& body, Side side, const Foothold& foot) {
 
 /// The hips sink wherever a leg would not reach, which gives a walk its bob.
 void add_legs(const Track& track, Performance& motion) {
+  constexpr float planted_legs = 0.002f;
+  constexpr float max_span_legs2 = 0.995f;  // Squared. It keeps a knee from locking.
+  constexpr float bearing_legs = 0.02f;     // A foot this near the floor pulls the hips down.
+  constexpr float bob_smoothing_s = 0.1f;
+  constexpr float shallow_squat_legs = 0.2f;
+  constexpr float deep_squat_legs = 0.6f;
+  constexpr float feet_away_legs = 0.55f;
+  constexpr float feet_under_legs = 0.35f;
+  constexpr float squat_splay_rad = 0.3f;
   const Proportions& body = track.body->walker();
   const float leg_m = body.leg_length_m();
   auto& frames = motion.frames;
@@ -66,15 +86,15 @@ void add_legs(const Track& track, Performance& motion) {
     for (const Side side : both_sides) {
       const Foothold foot = foot_at(track, side, t / motion.fps);
       ankles[t][side] = ankle_on(body, side, foot);
-      frames[t].planted[side] = foot.place.y < 0.002f * leg_m;
+      frames[t].planted[side] = foot.place.y < planted_legs * leg_m;
       frames[t].pose.rotations[toes(side)] = glm::angleAxis(-foot.heel, x_axis);
       const Vec3 span = posed.positions[leg(side).upper] - ankles[t][side].translation;
-      const float room = 0.995f * leg_m * leg_m - glm::dot(flatten(span), flatten(span));
-      if (foot.place.y < 0.02f * leg_m)
+      const float room = max_span_legs2 * leg_m * leg_m - glm::dot(flatten(span), flatten(span));
+      if (foot.place.y < bearing_legs * leg_m)
         drops_m[t] = std::max(drops_m[t], span.y - std::sqrt(std::max(room, 0.f)));
     }
   }
-  drops_m = smooth_envelope(drops_m, motion.fps, 0.1f);
+  drops_m = smooth_envelope(drops_m, motion.fps, bob_smoothing_s);
   for (std::size_t t = 0; t < frames.size(); ++t) {
     HumanPose& pose = frames[t].pose;
     pose.travel.y -= drops_m[t] / leg_m;
@@ -82,8 +102,10 @@ void add_legs(const Track& track, Performance& motion) {
       const auto [thigh, shin, foot] = leg(side);
       // The knee points over the toes, and wider in a squat.
       const float apart = glm::length(flatten(pose.travel - ankles[t][side].translation / leg_m));
-      const float squat = ramp(-0.2f, -0.6f, pose.travel.y) * ramp(0.55f, 0.35f, apart);
-      const Quat knee = turned(heading_of(ankles[t][side].rotation) + outward(side) * 0.3f * squat);
+      const float squat = ramp(-shallow_squat_legs, -deep_squat_legs, pose.travel.y) *
+                          ramp(feet_away_legs, feet_under_legs, apart);
+      const Quat knee =
+          turned(heading_of(ankles[t][side].rotation) + outward(side) * squat_splay_rad * squat);
       pose.rotations[thigh] = glm::conjugate(pose.rotations[Bone::hips]) * knee;
       pose.rotations[foot] = glm::conjugate(knee) * ankles[t][side].rotation;
       reach(body, pose, leg(side), knee_axis, ankles[t][side].translation);
@@ -99,29 +121,42 @@ KeyPose standing() {
           .feet = PerSide<Vec4>::filled({0.15f, 0, 0, 0})};
 }
 
-bool Track::offstage() const { return std::abs(footing.place.x) > 3.3f; }
+bool Track::offstage() const {
+  constexpr float stage_edge_x_m = 3.3f;
+  return std::abs(footing.place.x) > stage_edge_x_m;
+}
 
 float Track::radius_m() const {
+  constexpr float arm_room_heights = 0.07f;
   const Vec3 size = body->extent().size();
-  return std::max(size.x, size.z) / 2 + 0.07f * body->height_m();
+  return std::max(size.x, size.z) / 2 + arm_room_heights * body->height_m();
 }
 
 Foothold Track::hold(const Footing& at, const KeyPose& key, Side side) const {
+  constexpr float tiptoe_heel_rad = 0.8f;
+  constexpr float flat_hips_legs = -0.015f;
+  constexpr float tiptoe_hips_legs = 0.07f;
+  constexpr float squat_heel_rad = 0.4f;
+  constexpr float low_hips_legs = -0.35f;
+  constexpr float squat_hips_legs = -0.7f;
   // The heels come up with hips that rise, and in a deep squat.
   const bool stands = stance == Stance::stand && key.feet[side].y == 0;
-  const float needed =
-      stands ? 0.8f * ramp(-0.015f, 0.07f, key.hips.y) + 0.4f * ramp(-0.35f, -0.7f, key.hips.y) : 0;
+  const float needed = stands
+                           ? tiptoe_heel_rad * ramp(flat_hips_legs, tiptoe_hips_legs, key.hips.y) +
+                                 squat_heel_rad * ramp(low_hips_legs, squat_hips_legs, key.hips.y)
+                           : 0;
   return {foothold(*body, at, key, side), at.heading, std::max(key.feet[side].w, needed)};
 }
 
 KeyPose Track::suited(KeyPose key, bool carrying) const {
+  constexpr float same_arm_rad = 0.01f;
   if (stance != Stance::stand) {
     key.hips = seat.hips;
     key.feet = seat.feet;
     key.pelvis = seat.pelvis + key.pelvis / 2.f;
     key.spine += seat.spine;
     for (const Side side : both_sides)
-      if (glm::distance(key.arms[side], standing().arms[side]) < 0.01f)
+      if (glm::distance(key.arms[side], standing().arms[side]) < same_arm_rad)
         key.arms[side] = seat.arms[side], key.wrists[side] = seat.wrists[side];
   }
   if (prop >= 0) key.fingers[Side::right] = carry.fingers[Side::right];
@@ -141,14 +176,15 @@ void Track::add(float duration_s, KeyPose key, const Footing& hips,
   const Vec3 rest = flatten(body->walker().rest[Bone::hips]) / body->leg_m();
   key.beat = now_s() + duration_s;
   key.origin = hips.place / body->leg_m();
-  key.hips = turned(hips.heading) * (key.hips + unbend + rest) - rest;
+  key.hips = turned(hips.heading) * (key.hips + unbend_legs + rest) - rest;
   key.turn = wrap_angle(hips.heading, keys.empty() ? 0 : keys.back().turn);
   keys.push_back(key);
   feet.push_back(holds);
 }
 
 void Track::wait_until(float time_s) {
-  if (time_s < now_s() + 1e-3f) return;
+  constexpr float shortest_s = 1e-3f;
+  if (time_s < now_s() + shortest_s) return;
   keys.back().through = false;
   keys.push_back(keys.back());
   keys.back().beat = time_s;
