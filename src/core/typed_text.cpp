@@ -1,14 +1,9 @@
 #include "baolero/core/typed_text.hpp"
 
-#include <iconv.h>
-
 #include <algorithm>
-#include <array>
-#include <bit>
-#include <cerrno>
-#include <cstdint>
 #include <format>
 
+#include "baolero/core/charset.hpp"
 #include "baolero/core/text.hpp"
 #include "baolero/core/whole_file.hpp"
 
@@ -16,19 +11,9 @@ namespace baolero {
 namespace {
 
 /// How many bytes at the start of the text are UTF-8.
-std::size_t count_utf8_bytes(std::string& text) {
-  iconv_t converter = iconv_open("UTF-16LE", "UTF-8");
-  if (std::bit_cast<std::intptr_t>(converter) == -1) return text.size();
-  char* from = text.data();
-  std::size_t unread = text.size();
-  std::array<char, 4096> discarded{};
-  for (bool full = true; full;) {
-    char* to = discarded.data();
-    std::size_t room = discarded.size();
-    full = iconv(converter, &from, &unread, &to, &room) == SIZE_MAX && errno == E2BIG;
-  }
-  iconv_close(converter);
-  return text.size() - unread;
+std::size_t count_utf8_bytes(std::string_view text) {
+  const auto done = convert_charset(text, "UTF-8", "UTF-16LE", nullptr);
+  return done ? done->read_bytes : text.size();
 }
 
 }  // namespace

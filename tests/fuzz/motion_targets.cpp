@@ -3,6 +3,7 @@
 #include "animate/clip_data.hpp"
 #include "baolero/animate/compressed_clip.hpp"
 #include "baolero/avatar/actor.hpp"
+#include "baolero/core/hash.hpp"
 #include "baolero/formats/gltf.hpp"
 #include "baolero/formats/motion.hpp"
 #include "baolero/formats/moves.hpp"
@@ -62,8 +63,7 @@ bool run_bclip(std::string_view bytes) {
   constexpr std::size_t body_at = 14;
   std::string mended(bytes);
   if (bytes.size() >= body_at) {
-    const std::array words{static_cast<std::uint32_t>(bytes.size()),
-                           coding::hash_bytes(bytes.substr(body_at))};
+    const std::array words{static_cast<std::uint32_t>(bytes.size()), fnv1a(bytes.substr(body_at))};
     std::memcpy(&mended[length_at], words.data(), sizeof words);
   }
   const auto clip = CompressedClip::decode(mended);
