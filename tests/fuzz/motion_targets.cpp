@@ -1,6 +1,5 @@
 #include <cstring>
 
-#include "animate/clip_data.hpp"
 #include "baolero/animate/compressed_clip.hpp"
 #include "baolero/avatar/actor.hpp"
 #include "baolero/core/hash.hpp"

@@ -2,7 +2,9 @@
 #include "baolero/formats/profile.hpp"
 #include "baolero/music/tune.hpp"
 #include "cast/look.hpp"
+#include "formats/artwork.hpp"
 #include "formats/typed_json.hpp"
+#include "music/torch_file.hpp"
 #include "targets.hpp"
 
 namespace baolero::fuzz {
@@ -64,6 +66,25 @@ bool run_tune(std::string_view bytes) {
   return true;
 }
 
+/// The bytes are the pickle of a PyTorch file, whose one storage holds six floats.
+bool run_pickle(std::string_view bytes) {
+  const std::string file = test::stored_zip(
+      {{"archive/data.pkl", std::string(bytes)}, {"archive/data/0", std::string(24, '\0')}});
+  try {
+    return music::TorchFile(file).tensor("w", {2, 3}).size() == 6;
+  } catch (const std::runtime_error& error) {
+    last_refusal() = error.what();
+    return false;
+  }
+}
+
+Seeds pickle_seeds() {
+  using namespace std::string_literals;
+  return {
+      "\x80\2(X\1\0\0\0wctorch._utils\n_rebuild_tensor_v2\nq\1((X\7\0\0\0storage"
+      "ctorch\nFloatStorage\nX\1\0\0\0000X\3\0\0\0cpuM\6\0tQK\0K\2K\3\x86K\3K\1\x86\x89tRh\1u."s};
+}
+
 }  // namespace
 
 std::vector<Target> settings_targets() {
@@ -74,6 +95,7 @@ std::vector<Target> settings_targets() {
           {"live-settings", run_live_settings,
            [] { return Seeds{released_file("live-settings.json")}; }},
           {"calibration", run_calibration, [] { return Seeds{released_file("calibration.json")}; }},
+          {"pickle", run_pickle, pickle_seeds},
           {"tune", run_tune, [] { return source_files("data/tunes"); }}};
 }
 
