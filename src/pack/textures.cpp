@@ -157,7 +157,7 @@ std::string encode_thumbnail(const Texture& thumbnail, const Profile& profile) {
       thumbnail.file.starts_with("\x89PNG") || thumbnail.file.starts_with("\xff\xd8");
   if (png_or_jpeg && size == thumbnail.image.size) return thumbnail.file;
   const Image small = shrink(thumbnail.image, size, true);
-  return is_opaque(small) ? to_jpeg(small) : encode_texture_png(small);
+  return is_opaque(small) ? to_jpeg(small) : encode_png(small, PngEffort::small).value();
 }
 
 Result<EncodedTextures> encode_textures(Avatar& avatar, const Profile& profile,

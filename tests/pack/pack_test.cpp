@@ -2,6 +2,7 @@
 
 #include "baolero/avatar/actor.hpp"
 #include "baolero/avatar/simplify.hpp"
+#include "baolero/codecs/png.hpp"
 #include "baolero/formats/gltf.hpp"
 #include "baolero/formats/motion.hpp"
 #include "baolero/render/renderer.hpp"
@@ -290,7 +291,7 @@ TEST(Pack, TheThumbnailOfEitherVersionOfVrmIsKept) {
   for (const bool old : {false, true}) {
     Glb glb = old ? figure_vrm0() : swatches_vrm();
     const Image picture({512, 512}, {200, 40, 90, 255});
-    const std::string png = encode_texture_png(picture);
+    const std::string png = must(encode_png(picture));
     const std::size_t image = glb.json["images"].size();
     glb.json["images"].push_back({{"bufferView", glb.add_view(std::as_bytes(std::span(png)))}});
     glb.json["textures"].push_back({{"source", image}});
