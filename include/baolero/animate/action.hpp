@@ -9,12 +9,12 @@
 
 namespace baolero {
 
-/// What one or two characters do in a story, for bodies of any size. docs/reference/actions.md
-/// describes it. Role 0 is the one who does it, and role 1 the partner.
+/// An action is what one or two characters of any size do in a story. Role 0 is the character who
+/// acts, and role 1 is the partner. docs/reference/actions.md describes the format.
 template <class T>
 using PerRole = std::array<T, 2>;
 
-/// The points of interest on a body, and on the prop that it holds or picks up.
+/// Named contact points on a body, and on the prop that it holds or picks up.
 // clang-format off
 enum class Spot : std::uint8_t {
   palm, shoulder, back, waist, cheek, eye, ear,  // One on each side.
@@ -33,18 +33,18 @@ struct SpotOf {
   bool operator==(const SpotOf&) const = default;
 };
 
-/// Brings two spots together, face to face.
+/// An IK goal that brings two spots together, with their surfaces facing each other.
 struct Reach {
-  /// `near` takes the nearest skin in place of a spot that is out of reach, and says so. `loose`
-  /// does so silently. `towards` only leans.
+  /// What to do if the spot is out of reach. `exact` stops short and warns, `near` takes the
+  /// nearest skin and warns, and `loose` does so silently. `towards` only ever leans that way.
   enum class Need : std::uint8_t { exact, near, loose, towards };
 
   SpotOf from, to;
   Need need = Need::exact;
-  float gap = 0;  ///< Left between them, in heights of the taller.
+  float gap = 0;  ///< The distance to keep, as a fraction of the taller character's height.
 };
 
-/// What is walked to, turned to or looked at.
+/// The target that a character walks to, turns to or looks at.
 enum class Aim : std::uint8_t {
   none,
   partner,
@@ -60,34 +60,34 @@ enum class Aim : std::uint8_t {
 enum class Stance : std::uint8_t { stand, seat, floor };
 enum class Focus : std::uint8_t { none, both, contact, doer, partner };
 
-/// The roles begin and end a step together. What it leaves out stays as it was.
+/// One step of an action, which both roles start and end together. Unset fields change nothing.
 struct ActionStep {
-  int id = 0;  ///< Repeats of a step share it.
+  int id = 0;  ///< Repeats of a step have the same id, so that it is solved once.
   float duration_s = 0.5f;
   PerRole<std::optional<KeyPose>> poses;
-  std::optional<std::vector<Reach>> reaches;  ///< An empty list retracts.
+  std::optional<std::vector<Reach>> reaches;  ///< An empty list releases earlier ones.
   PerRole<Aim> walk_to{}, turn{};
   PerRole<std::optional<Aim>> look;
   PerRole<std::optional<Stance>> stances;
   PerRole<bool> grasp{}, release{};
   bool run = false;
-  bool perform = false;  ///< The plan's motion.
+  bool perform = false;  ///< Plays the motion that the plan names.
   int shakes = 0;
   Focus focus = Focus::none;
 };
 
 struct Action {
   std::string name;
-  std::vector<std::string> words;  ///< That call for it, if the lexicon does not know it.
+  std::vector<std::string> words;  ///< Words in a message that select it, besides the lexicon's.
   bool for_two = false;
-  bool beside = false;   ///< They stand side by side, and not face to face.
-  bool mirrors = false;  ///< It is written for a doer on the audience's left, and mirrored if not.
-  bool seated = false;   ///< Nobody need stand up for it.
-  bool loops = false;    ///< `interact` repeats for as long as there are words.
-  float gap = 0.15f;     ///< Between them if nothing prevents it, in heights of the taller.
-  std::string mood;      ///< Unless the plan has one.
-  PerRole<std::string> props;  ///< The kind that each holds, unless the plan names one.
-  std::vector<std::pair<std::string, std::string>> swaps;  ///< A kind, and the one used for it.
+  bool beside = false;   ///< The two stand side by side, not face to face.
+  bool mirrors = false;  ///< It assumes role 0 is on the audience's left, and is mirrored if not.
+  bool seated = false;   ///< It can be done without standing up.
+  bool loops = false;    ///< The `interact` steps repeat until the speech ends.
+  float gap = 0.15f;     ///< The preferred distance between the two, in heights of the taller.
+  std::string mood;      ///< The default if the plan gives no mood.
+  PerRole<std::string> props;  ///< The kind of prop each holds, unless the plan names one.
+  std::vector<std::pair<std::string, std::string>> swaps;  ///< A kind of prop, and its substitute.
   std::vector<ActionStep> prepare, interact, finish;
   bool unwilling = false;  ///< The partner does not stoop or lean to be reached.
 };

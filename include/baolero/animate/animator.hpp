@@ -15,18 +15,18 @@ struct Posture {
   FaceWeights face;
 };
 
-/// One character's place in a graph. Only making or copying it allocates.
+/// Plays a `Graph` for one character, and holds its state. Only creating or copying it allocates.
 class Animator {
  public:
-  /// A longer step counts as this long.
+  /// Longer time steps are clamped to this.
   static constexpr double max_step_s = 3600;
-  /// What a step counts as. One that is negative or not a number is none.
+  /// Clamps a time step. One that is negative or NaN becomes 0.
   static double usable_step(double step_s) { return step_s > 0 ? std::min(step_s, max_step_s) : 0; }
 
-  /// It shares the graph, and does not keep the skeleton.
+  /// Shares ownership of the graph, and keeps no reference to the skeleton.
   static Result<Animator> create(const Skeleton& skeleton, std::shared_ptr<const Graph> graph);
 
-  /// The rest pose, with no layers.
+  /// Makes an animator with no layers, which gives the rest pose.
   explicit Animator(const Skeleton& skeleton);
   Animator(const Animator&);
   Animator(Animator&&) noexcept;
@@ -34,28 +34,28 @@ class Animator {
   Animator& operator=(Animator&&) noexcept;
   ~Animator();
 
-  /// Each of these is false, and does nothing, for a name that the graph lacks.
+  /// Sets a parameter. This and the next two return false, and do nothing, for an unknown name.
   bool set(std::string_view name, float value);
-  /// A trigger stays set until a transition takes it.
+  /// Sets or clears a trigger. It stays set until a transition consumes it.
   bool trigger(std::string_view name, bool set = true);
   /// Goes to a state at the next update, whatever the transitions say.
   bool play(std::string_view state, Fade fade = {}, std::size_t layer = 0);
 
-  /// For reading or tweening. Null if the graph lacks it.
+  /// Returns a pointer to a parameter, for reading or tweening, or null for an unknown name.
   float* parameter(std::string_view name);
   const std::string& state(std::size_t layer = 0) const;
 
-  /// Hears each event once for each time that a layer's state passes it, however long the step. It
-  /// is called inside `update`, on that thread, and may set, trigger and play.
+  /// Called once each time that playback passes an event, however long the step. It runs inside
+  /// `update`, on the same thread, and may call `set`, `trigger` and `play`.
   std::function<void(const ClipEvent&)> on_event;
 
-  /// The result is valid until the next call.
+  /// Advances time and evaluates the pose. The result is valid until the next call.
   const Posture& update(double step_s);
-  /// An update's two halves. The first takes transitions and fires events. The second is `since_s`
-  /// after the last pose, and shows the present states as they will be in `ahead_s`.
+  /// The two halves of `update`. `advance` takes transitions and fires events. `pose` evaluates the
+  /// current states `ahead_s` in the future; `since_s` is the time since the last pose.
   void advance(double step_s);
   const Posture& pose(double since_s, double ahead_s = 0);
-  /// Of the last update.
+  /// The root motion of the last update.
   const RootMotion& root_motion() const { return root_motion_; }
 
  private:

@@ -6,28 +6,28 @@
 #include "baolero/animate/skin_error.hpp"
 #include "baolero/core/result.hpp"
 
-/// Clips that are played as they are stored. docs/reference/compression.md has the format.
+/// Clips that play without being decompressed. docs/reference/compression.md has the format.
 namespace baolero {
 
 namespace coding {
 struct ClipData;
 }
 
-/// It never changes, and copies share their data, so any number of actors and threads may play it.
+/// A compressed clip is immutable and its copies share data, so actors and threads may share it.
 class CompressedClip {
  public:
   /// `compress` and `decode` make these.
   explicit CompressedClip(std::shared_ptr<const coding::ClipData> data) : data_(std::move(data)) {}
 
-  /// Refuses what is cut short, damaged or of a later version. Errors start with `file`.
+  /// Reads a .bclip file. Fails if it is truncated, damaged or too new. Errors start with `file`.
   static Result<CompressedClip> decode(std::string_view bytes,
                                        std::string_view file = "the compressed clip");
   /// The bytes of a .bclip file.
   std::string encode() const;
-  /// Whether bytes start as those do.
+  /// Whether the bytes begin like a .bclip file.
   static bool recognise(std::string_view bytes);
 
-  /// Whether the skeleton has the joints and the size of the one that it was made for.
+  /// Whether the skeleton has the same joints and size as the one that the clip was made for.
   bool is_for(const Skeleton& skeleton) const;
 
   const std::string& name() const;
@@ -36,8 +36,8 @@ class CompressedClip {
   std::span<const ClipEvent> events() const;
   std::size_t memory_bytes() const;
 
-  /// Writes the parts that ever leave their rest, and the face if it is asked for. The ends are
-  /// held. It allocates nothing, and times may come in any order.
+  /// Writes the animated channels only, and the face unless `face` is null. Times beyond the ends
+  /// are clamped. It allocates nothing, and times may come in any order.
   void sample(float time_s, std::span<Transform> pose, FaceWeights* face = nullptr) const;
 
  private:
@@ -46,13 +46,13 @@ class CompressedClip {
 
 struct Compression {
   CompressedClip clip;
-  /// Measured by playing every frame. It is `within` the tolerance unless that is finer than
-  /// floats can hold, and then this is the nearest result.
+  /// The error, measured on every frame. It is within the tolerance, unless that is finer than
+  /// floats can represent.
   SkinError error;
-  std::size_t raw_bytes = 0;  ///< Ten floats for each joint in each frame.
+  std::size_t raw_bytes = 0;  ///< The uncompressed size, at ten floats per joint per frame.
 };
 
-/// `fps` is that of `frames_of`. It fails on a tolerance or a clip that is out of range.
+/// Compresses a clip, sampled as by `frames_of`. Fails if the tolerance or clip is out of range.
 Result<Compression> compress(const Skeleton& skeleton, const SkinShell& shell, const Clip& clip,
                              const Tolerance& tolerance = {}, double fps = 0);
 

@@ -2,16 +2,16 @@
 
 #include "baolero/rig/performance.hpp"
 
-/// What a body touches. These are found on the body that made the motion, and kept on another.
+/// Contacts of feet, hands and floor. They are found on the source body and kept on the target.
 namespace baolero {
 
 /// Moves clean motion up or down to stand on y = 0, and marks where each foot is planted.
 void find_foot_contacts(const Proportions& proportions, Performance& performance);
 
-/// Marks where the hands meet, and how they then lie to each other.
+/// Marks the frames in which the hands touch, and records the gap between the palms.
 void find_hand_contacts(const Proportions& proportions, Performance& performance);
 
-/// Brings the hands together as the frame says that they were.
+/// Moves the hands to the frame's `hand_gap`, if it says that they touch.
 void keep_hands_together(const Proportions& proportions, PerformanceFrame& frame);
 
 /// Lifts a body that lies, rolls or kneels until none of it is under the floor.

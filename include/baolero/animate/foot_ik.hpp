@@ -10,14 +10,14 @@ namespace baolero {
 /// Fits a pose that was made for a flat floor to uneven ground. Each foot keeps its height above
 /// the ground under it and lies along the slope, and the pelvis drops for the lower foot.
 struct FootIk {
-  /// The world's height of the ground near a point, or NaN for none. It is called several times for
-  /// each foot, on the thread that updates.
+  /// Returns the world height of the ground near a point, or NaN if there is none. It is called
+  /// several times for each foot, on the updating thread.
   std::function<float(Vec3 point)> height_at;
-  float max_step = 0.6f;  ///< How far the ground may be from the actor's place, in leg lengths.
+  float max_step = 0.6f;  ///< The most the ground may be above or below the actor, in leg lengths.
   float max_slope = 35 * degree;
-  float half_life_s = 0.04f;  ///< Of the move to a new height, as over a stair's edge.
+  float half_life_s = 0.04f;  ///< Smooths changes of height, as at the edge of a stair.
 
-  /// What it remembers: the ground's height under each foot, then each foreleg.
+  /// State between updates: the ground's height under each foot, then under each foreleg.
   std::array<std::optional<float>, 4> levels_m{};
 };
 

@@ -5,11 +5,11 @@
 
 namespace baolero {
 
-/// Keeps feet from sliding in motion whose future is not known. A foot that is low and slow is held
-/// on its ball with IK. It is let go when it lifts, and takes a step when it is dragged too far.
+/// Stops feet sliding in live motion. A foot that is low and slow is held on its ball with IK. It
+/// is released when it lifts, and takes a step when it is dragged too far.
 class FootLock {
  public:
-  /// The pose already stands on the floor. This also says which feet are planted.
+  /// Locks the feet and sets `frame.planted`. The pose must already stand on the floor.
   void update(const Proportions& body, PerformanceFrame& frame, float step_s);
 
  private:
@@ -18,7 +18,7 @@ class FootLock {
     bool held = false;
     bool stepping = false;
     Vec3 spot{0}, last{0}, pace{0};
-    Spring shift;  ///< From where the motion has it.
+    Spring shift;  ///< The offset from the foot's position in the input motion.
     Spring lift;
   };
 

@@ -12,8 +12,8 @@ void stand_on_floor(const Proportions& proportions, Performance& performance);
 /// that travels is lifted clear of the floor, and the hips sink where a leg would not reach.
 void plant_feet(const Proportions& proportions, Performance& performance);
 
-/// The same for clean motion on a figure of this height. It changes no more than it must: planted
-/// feet keep their roll from heel to toe, and swinging ones their own arcs.
+/// Like `plant_feet`, but for clean motion, which it changes as little as it can: planted feet keep
+/// their roll from heel to toe, and swinging feet keep their arcs.
 void pin_feet(const Proportions& proportions, float height_m, Performance& performance);
 
 }  // namespace baolero

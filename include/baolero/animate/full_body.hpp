@@ -6,22 +6,22 @@
 
 namespace baolero {
 
-/// A goal for one joint. At weight 0 it has none.
+/// An IK goal for one joint. It is ignored at weight 0.
 struct Effector {
   Vec3 position{0};
   float weight = 0;
-  std::optional<Quat> rotation;  ///< From the T-pose.
+  std::optional<Quat> rotation;  ///< Relative to the T-pose. If unset, only position counts.
 };
 
-/// A foot with no effector stays where the pose has it.
+/// Goals for the whole body. A foot with no goal stays where the input pose has it.
 struct FullBodyIk {
   PerSide<Effector> hands, feet;
   Effector hips, head;
 };
 
-/// Moves and bends the trunk as little as lets the limbs reach, with the weight kept over the feet,
-/// and then reaches. What is out of reach gets a lean towards it that stays in balance. Effectors
-/// are in the model's space. It allocates nothing, and remembers nothing.
+/// Solves the limbs for their effectors, which are in model space. The trunk moves and bends only
+/// as much as it must, with the weight kept over the feet. For a goal that is out of reach, the
+/// body leans as far as balance allows. It allocates nothing and keeps no state.
 void solve(const FullBodyIk& ik, const Proportions& proportions, HumanPose& pose);
 
 }  // namespace baolero

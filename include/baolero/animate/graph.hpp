@@ -16,21 +16,21 @@ struct BlendPoint {
   Vec2 at{0};
 };
 
-/// One point is a clip. More are a blend space along the parameter `x`, or across `x` and `y`, and
-/// they play in step whatever their lengths. With none, the layer lets what is below it through.
+/// A state plays one clip, or a blend space over the parameter `x`, or `x` and `y`, whose clips
+/// stay in phase whatever their lengths. With no points, lower layers show through.
 struct State {
   std::string name;
   std::vector<BlendPoint> points;
   std::string x, y;
   bool loop = true;
   float speed = 1;       ///< Below 0 it plays backwards.
-  std::string speed_by;  ///< A parameter that multiplies it.
+  std::string speed_by;  ///< A parameter that multiplies `speed`.
 };
 
-/// How one state gives way to the next.
+/// How a transition blends from the old state to the new one.
 struct Fade {
   float duration_s = 0.2f;
-  /// Instead of a cross-fade, the old pose's offset and speed die away on top of the new state.
+  /// Uses inertialisation, not a cross-fade: the old pose's offset and velocity decay to zero.
   bool inertial = false;
   /// The new state starts as far through its loop as the old one was.
   bool keep_phase = false;
@@ -42,13 +42,13 @@ struct Condition {
   float below = std::numeric_limits<float>::infinity();
 };
 
-/// It is taken when all that it names holds. Of two, the first wins.
+/// A change of state, taken once all its conditions hold. If several do, the first listed wins.
 struct Transition {
   std::string from;  ///< Empty for any state but `to`.
   std::string to;
   std::vector<Condition> when;
   std::string trigger;
-  /// It waits for this many plays of the state. Up to 1, in a loop, that is a place in every play.
+  /// Waits for this many plays of the state. In a loop, a value up to 1 recurs in every cycle.
   std::optional<float> exit_at;
   Fade fade;
 };
@@ -57,25 +57,25 @@ struct Layer {
   std::string name;
   std::vector<State> states;  ///< It starts in the first.
   std::vector<Transition> transitions;
-  /// It adds how each clip differs from its own first frame, and does not replace what is below.
+  /// Adds each clip's difference from its first frame to the lower layers, not replacing them.
   bool additive = false;
   float weight = 1;
-  std::string weight_by;    ///< A parameter that multiplies it.
+  std::string weight_by;    ///< A parameter that multiplies `weight`.
   std::vector<float> mask;  ///< A weight for each joint, or empty for all 1.
 };
 
 using Parameters = std::map<std::string, float, std::less<>>;
 
 struct Graph {
-  Parameters parameters;      ///< With their first values.
+  Parameters parameters;      ///< With their initial values.
   std::vector<Layer> layers;  ///< From the bottom up. Root motion comes from the first.
 };
 
-/// Fails on a name that means nothing, or a clip or mask that is for another skeleton.
+/// Validates a graph. Fails on an unknown name, or a clip or mask made for another skeleton.
 Result<> check(const Graph& graph, const Skeleton& skeleton);
 
-/// The weight of each point at a place, by Johansen's gradient bands. They add up to 1, and on a
-/// line they go evenly from each point to the next.
+/// Computes each point's weight at a position in a blend space, by Johansen's gradient bands. The
+/// weights add up to 1. In one dimension this is linear interpolation.
 void blend_weights(std::span<const BlendPoint> points, Vec2 at, std::span<float> weights);
 
 }  // namespace baolero

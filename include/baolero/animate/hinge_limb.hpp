@@ -4,17 +4,17 @@
 
 #include "baolero/rig/humanoid.hpp"
 
-/// Arms and legs are solved as left ones, in the axes of the bone that they hang from. A right one
-/// is mirrored on the way in and on the way out.
+/// Arms and legs are solved as left limbs, in the axes of their parent bone. Mirror a right limb
+/// before and after.
 namespace baolero {
 
-/// What a ball joint and the hinge below it can do.
+/// The range of motion of a ball joint and the hinge below it. Angles are in radians.
 struct LimbAnatomy {
   Vec3 rest;  ///< The limb's direction in the T-pose.
   Vec3 hinge_axis;
   Vec3
       mid_range;  ///< A direction in the middle of the ball's range, far from what it cannot reach.
-  Vec3 least;     ///< The least that each part of the upper bone's direction can be.
+  Vec3 least;     ///< The minimum of each component of the upper bone's direction.
   float min_twist, max_twist;
   float max_bend;
 };
@@ -37,7 +37,7 @@ inline constexpr LimbAnatomy leg_anatomy{.rest = -y_axis,
 
 struct LimbTarget {
   Vec3 upper, lower;  ///< Unit directions.
-  /// More evidence of the way that the hinge folds, for when it is straight. Up to 1 long.
+  /// The likely direction of the bend, up to 1 long. It decides when the limb is nearly straight.
   Vec3 fold_hint{0};
 };
 
@@ -46,12 +46,12 @@ struct LimbAngles {
   float bend;
 };
 
-/// The twist of the upper bone is smoothed as an angle within its range. So it cannot pass through
-/// what the joint cannot do, and the hinge cannot flip as the limb straightens.
+/// Finds joint angles for each frame's target. The upper bone's twist is smoothed as an angle
+/// within its range, so it stays anatomical and the hinge cannot flip as the limb straightens.
 std::vector<LimbAngles> solve_hinge_limb(const LimbAnatomy& anatomy,
                                          const std::vector<LimbTarget>& targets, float fps);
 
-/// Turns from one direction a share of the way to another.
+/// Rotates a direction towards another, by the fraction `share` of the angle between them.
 inline Vec3 turn_towards(Vec3 from, Vec3 to, float share) {
   return scale_rotation(rotation_between(from, to), share) * from;
 }

@@ -4,12 +4,12 @@
 
 namespace baolero {
 
-/// Gives a face to a performance from its motion, wherever nothing drives the face. It blinks,
-/// glances into each turn, opens its mouth as the dance gets livelier, beams at the liveliest
-/// moments, and is surprised high in a jump.
+/// Animates the face from the body's motion, in frames where it is not tracked or authored. It
+/// blinks, glances into turns, opens its mouth and smiles as the motion gets livelier, and looks
+/// surprised high in a jump.
 void liven_face(Performance& performance);
 
-/// How far the eyes of an idle face are shut at a time.
+/// The weight of an idle face's blink at a time, from 0 (open) to 1 (shut).
 float idle_blink(double time_s);
 
 /// Adds a slow rise and fall of the chest and shoulders, which leaves head and arms pointing as
@@ -25,7 +25,7 @@ struct FingerBend {
 
 void bend_finger(HumanPose& pose, Side side, int finger, FingerBend bend);
 
-/// A hand at rest, whose fingers curl more from the index to the little one.
+/// Poses a relaxed hand, with the curl increasing from the index to the little finger.
 void relax_fingers(HumanPose& pose, Side side);
 
 }  // namespace baolero

@@ -5,14 +5,14 @@
 #include "baolero/rig/clip.hpp"
 #include "baolero/rig/take.hpp"
 
-/// How far one motion is from another where it is seen: on the skin, through the whole hierarchy.
+/// Measures the error between two motions where it is seen: as distance on the skin.
 namespace baolero {
 
-/// What stands for the skin. No vertex is further off than the worst of its joints' points.
+/// Points that stand in for the mesh. No vertex's error exceeds the worst of its joints' points.
 struct SkinShell {
-  /// For each joint, points in its own space that enclose all that it moves.
+  /// For each joint, points in its own space that enclose all the vertices that it moves.
   std::vector<std::vector<Vec3>> points;
-  /// Each of these, with all that hangs from it, is planted while some part of it is nearly still.
+  /// The foot joints. One counts as planted while any of it or its descendants is nearly still.
   std::vector<int> feet;
 };
 
@@ -21,23 +21,23 @@ SkinShell bare_shell(const Skeleton& skeleton, float distance_m = 0.03f);
 
 struct Tolerance {
   float skin_m = 0.001f;
-  /// The share of that which a planted foot gets. At 1, feet are like any other part.
+  /// The fraction of `skin_m` allowed on a planted foot. At 1, feet are like any other part.
   float contact_share = 0.1f;
   float face = 0.004f;  ///< For the weights of a clip's face, which go from 0 to 1.
 };
 
-/// Evenly spaced poses, at least one. It refers to what it was made from.
+/// A view of one or more evenly spaced poses. The take or clip behind it must outlive it.
 struct PoseFrames {
   std::size_t count = 1;
   double fps = 30;
-  /// Writes every joint.
+  /// Writes every joint's local transform for a frame.
   std::function<void(std::size_t frame, std::span<Transform> pose)> pose;
 
   float time_s(std::size_t frame) const { return static_cast<float>(frame / fps); }
 };
 
 PoseFrames frames_of(const Take& take);
-/// On the clip's keys if they are evenly spaced, and else 60 a second. A rate above 0 overrides it.
+/// Samples a clip at `fps`. At 0 it uses the keys' own rate if that is even, and otherwise 60.
 PoseFrames frames_of(const Skeleton& skeleton, const Clip& clip, double fps = 0);
 
 /// For each of the shell's feet, whether it is planted in each frame.
@@ -46,9 +46,9 @@ std::vector<std::vector<bool>> find_planted(const Skeleton& skeleton, const Skin
 
 struct SkinError {
   float worst_m = 0;
-  float mean_m = 0;     ///< Of each joint's worst point in each frame.
+  float mean_m = 0;     ///< The mean, over joints and frames, of each joint's worst point.
   float contact_m = 0;  ///< The worst on a planted foot.
-  int joint = 0;        ///< Where the worst of all is.
+  int joint = 0;        ///< With `frame`, where `worst_m` occurs.
   std::size_t frame = 0;
 
   bool within(const Tolerance& tolerance) const {
@@ -56,7 +56,7 @@ struct SkinError {
   }
 };
 
-/// Compares every frame of `truth` with what `play` writes, over the rest pose, for its time.
+/// Compares each frame of `truth` with the pose that `play` writes, on top of the rest pose.
 SkinError measure_error(const Skeleton& skeleton, const SkinShell& shell, const PoseFrames& truth,
                         const std::function<void(float time_s, std::span<Transform> pose)>& play);
 

@@ -4,19 +4,21 @@
 
 #include "baolero/animate/poser.hpp"
 
-/// IK on any joints. Targets are in the world. Axes are in the model's space at rest, so a solver
-/// suits any rig, however its bones are rolled. Each joint hangs from the one before it. None of
-/// these allocates, and none remembers anything.
+/// IK solvers for any joints. Targets are in world space. Axes are in model space at rest, so bone
+/// rolls do not matter. Each joint must be a descendant of the one before it. The solvers allocate
+/// nothing and keep no state.
 namespace baolero {
 
 struct TwoBoneIk {
   int upper = 0, lower = 0, end = 0;
-  /// What a positive turn bends the middle joint about, for a limb that is straight.
+  /// The middle joint bends by a positive rotation about this axis, if the limb starts straight.
   Vec3 hinge_axis = x_axis;
   Vec3 target{0};
-  std::optional<Vec3> pole;      ///< The middle joint points at it. Or as the pose has it.
-  std::optional<Quat> rotation;  ///< Of the end, from rest. Or it stays as it is in the world.
-  /// Over this share of its length the limb straightens ever more slowly, so it does not snap.
+  /// A world point that the middle joint bends towards. If unset, the pose's own bend is kept.
+  std::optional<Vec3> pole;
+  /// The end joint's world rotation from rest. If unset, it keeps the world rotation it has.
+  std::optional<Quat> rotation;
+  /// Soft IK: the limb slows over this last fraction of its length, so it does not snap straight.
   float softness = 0;
 };
 
@@ -24,8 +26,8 @@ TwoBoneIk arm_ik(const Skeleton& skeleton, Side side);
 TwoBoneIk leg_ik(const Skeleton& skeleton, Side side);
 void solve(const TwoBoneIk& ik, const Poser& poser);
 
-/// Turns each link in order by a share of what is still needed for the last to face the target.
-/// It lets go of a target behind it, so it never whips round.
+/// Aims the last link at a target. Each link in turn takes its `share` of the remaining angle. The
+/// aim fades out for a target behind it, so it never whips round.
 struct AimChain {
   struct Link {
     int joint = 0;
@@ -37,13 +39,13 @@ struct AimChain {
   Vec3 target{0};
 };
 
-/// The spine, neck and head, as far as the skeleton has them.
+/// Makes a chain of the spine, neck and head bones that the skeleton has.
 AimChain head_aim(const Skeleton& skeleton);
-/// With no links if the skeleton lacks the eye.
+/// Makes a chain for one eye. It has no links if the skeleton lacks that eye.
 AimChain eye_aim(const Skeleton& skeleton, Side side);
 void solve(const AimChain& chain, const Poser& poser);
 
-/// From rest: a range of turn about an axis, and a cone that the axis may swing in.
+/// Limits a joint's rotation from rest to a range of twist about `axis` and a cone of swing.
 struct JointLimit {
   Vec3 axis = y_axis;
   float min_twist = -pi, max_twist = pi;

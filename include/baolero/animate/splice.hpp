@@ -6,14 +6,14 @@
 
 namespace baolero {
 
-/// Turns a performance about the vertical through the origin, and then moves it, in leg lengths.
+/// Rotates a performance about the Y axis by `turn`, then moves it by `shift`, in leg lengths.
 Performance place(Performance performance, float turn, Vec3 shift);
 
-/// Faces it to the front and keeps it near the middle of the floor.
+/// Turns a performance to face the front, and keeps it near the origin.
 Performance centre(Performance motion);
 
-/// One after another, at the first's frame rate or faster. Each starts where the last one ended,
-/// after a short join in which the limbs carry their speed over and the feet step into place.
+/// Joins performances end to end, at the first one's frame rate or faster. Each starts where the
+/// last ended, after a short transition in which limbs keep their speed and the feet step.
 Performance splice(std::span<const Performance> parts);
 
 }  // namespace baolero

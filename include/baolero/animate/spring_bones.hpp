@@ -10,14 +10,14 @@
 namespace baolero {
 
 /// A capsule from `offset` to `tail`, a sphere if they are equal, or a plane through `offset`.
-/// Places are in the joint's space.
+/// Positions are in the joint's space.
 struct Collider {
   int joint = 0;
   Vec3 offset{0};
   Vec3 tail = offset;
   float radius_m = 0;
-  bool inside = false;  ///< It keeps springs in, not out.
-  Vec3 normal{0};       ///< Not zero for a plane.
+  bool inside = false;  ///< Keeps springs inside the shape, instead of outside it.
+  Vec3 normal{0};       ///< Makes the collider a plane, unless it is zero.
 };
 
 struct SpringJoint {
@@ -28,13 +28,13 @@ struct SpringJoint {
   Vec3 gravity{0};  ///< Direction times power, in the world.
 };
 
-/// Each joint is above the next and swings towards it. The last is only a tail.
+/// A chain in which each joint is an ancestor of the next. The last only marks the tip.
 struct SpringChain {
   std::string name;
   std::vector<SpringJoint> joints;
   std::vector<int> colliders;
-  int centre = no_joint;  ///< Motion that the chain shares with this joint does not swing it.
-  /// It springs back to the pose that it is given, not to rest, and may hold humanoid bones.
+  int centre = no_joint;  ///< Simulates in this joint's space, or in the world if unset.
+  /// Springs back to the animated pose instead of the rest pose, and may include humanoid bones.
   bool follows_pose = false;
 };
 
@@ -43,17 +43,17 @@ struct SpringRig {
   std::vector<SpringChain> chains;
 };
 
-/// The moving state of a rig. It takes steps of one length, at which authors tune their springs, so
+/// Simulates a `SpringRig`. It takes fixed steps, at the rate that authors tune springs for, so
 /// every frame rate gives the same motion. An update allocates nothing.
 class SpringBones {
  public:
   static constexpr double steps_per_s = 60;
 
-  /// Both must outlive this.
+  /// The skeleton and the rig must outlive this object.
   SpringBones(const Skeleton& skeleton, const SpringRig& rig);
 
-  /// Advances by `step_s` to a new pose, and writes the springs' rotations into it. After a jump in
-  /// time or place they start again, at rest in that pose. `place` puts the model in the world.
+  /// Advances by `step_s`, and writes the springs' rotations into `pose`. After a jump in time or
+  /// position the springs restart at rest. `place` is the model-to-world transform.
   void update(std::span<Transform> pose, double step_s, Vec3 wind_m_s = Vec3(0),
               const Transform& place = {});
 
@@ -89,8 +89,8 @@ class SpringBones {
   const Skeleton* skeleton_;
   const SpringRig* rig_;
   std::vector<Link> links_;  ///< In the order of their joints.
-  /// Each in order: the joints that bear colliders and centres, those that must be placed again as
-  /// the links swing, and all that either list holds.
+  /// Sorted lists of joints: those that carry colliders or centres, those whose matrices change as
+  /// the links swing, and the union of the two.
   std::vector<int> bearers_, swung_, used_;
   std::vector<int> centres_;
   Pose last_pose_, step_pose_;

@@ -2,7 +2,7 @@
 
 #include "baolero/rig/skeleton.hpp"
 
-/// These change the rest of a skeleton that has all the required bones of the humanoid.
+/// Tools that edit a skeleton's rest pose. The skeleton must have all required humanoid bones.
 namespace baolero {
 
 /// The nearest rotation that takes axes to axes.
@@ -10,10 +10,10 @@ Quat snap_to_axes(Quat rotation);
 
 Vec3 rest_position(const Skeleton& skeleton, Bone bone);
 
-/// Turns a bone, and what hangs from it, by a rotation in the model's space.
+/// Rotates a bone and its descendants by a rotation in model space.
 void turn_rest(Skeleton& skeleton, Bone bone, Quat by);
 
-/// Points a bone along `way` if it is more than `slack` off, and returns the turn that it took.
+/// Points a bone along `way` if it is over `slack` radians off. Returns the rotation applied.
 Quat aim_rest(Skeleton& skeleton, Bone bone, Bone child, Vec3 way, float slack);
 
 /// The rotation that takes a standing skeleton to face +Z with +Y up.

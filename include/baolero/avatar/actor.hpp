@@ -16,26 +16,26 @@ namespace baolero {
 class Puppet;
 class Workers;
 
-/// Where something of the host's hangs from an actor.
+/// An attachment point on an actor, for an object that the host draws.
 struct Prop {
   int joint = 0;
-  /// From the joint, in metres and in the model's axes at rest, so it suits any avatar.
+  /// Relative to the joint, in metres and in the model's axes at rest, so it suits any avatar.
   Transform offset;
 };
 
 /// All that the host may set between updates. Space is glTF's: metres, right-handed, +Y up.
 struct Controls {
-  /// In the world, or in the node that the actor follows. The model faces +Z and stands on y = 0.
-  /// The scale is the same on each axis.
+  /// The actor's transform in the world, or relative to the node that it follows. The model faces
+  /// +Z and stands on y = 0. The scale must be uniform.
   Transform place;
-  /// If not, the host reads `Animator::root_motion` and moves the actor as it sees fit.
+  /// Moves `place` by the root motion. If false, the host can read `Animator::root_motion` instead.
   bool apply_root_motion = true;
-  float speed = 1;  ///< Of the animator.
+  float speed = 1;  ///< The animator's playback rate.
   std::vector<PoseStep> constraints;
-  std::vector<float> expressions;  ///< The least weight of each of the avatar's.
-  std::optional<Vec3> look_at;     ///< A point in the world for the eyes.
+  std::vector<float> expressions;  ///< A minimum weight for each of `Avatar::expressions`.
+  std::optional<Vec3> look_at;  ///< A world point for the eyes. If unset, they follow the motion.
   Vec3 wind_m_s{0};
-  /// How much a soft body squashes and pushes its arms out. At 0 it is exactly where it is posed.
+  /// How much a soft body squashes and pushes its arms out. At 0 the pose is left unchanged.
   float softness = 1;
   /// For a 2D figure, as in `CutoutFrame`.
   Vec4 tint{1};
@@ -43,15 +43,14 @@ struct Controls {
   int order = 0;
 };
 
-/// How much of each costly part of a pose is wanted. At 0 it is skipped.
+/// Weights for the costly stages of posing, for levels of detail. A stage at 0 is skipped.
 struct Effort {
   float ik = 1, springs = 1;
   bool face = true;
 };
 
-/// One avatar on stage, with the state that carries from frame to frame. Actors share their avatar
-/// and graph but nothing that changes, so each may be updated on a thread of its own. An update
-/// allocates nothing.
+/// An instance of an avatar, with the state that carries from frame to frame. Actors share only
+/// immutable data, so each may be updated on its own thread. An update allocates nothing.
 class Actor {
  public:
   explicit Actor(std::shared_ptr<const Avatar> avatar);
@@ -65,29 +64,29 @@ class Actor {
   const std::shared_ptr<const Avatar>& shared_avatar() const { return avatar_; }
   Controls& controls() { return controls_; }
   Animator& animator() { return animator_; }
-  /// Null unless it is a 2D figure.
+  /// The actor's 2D state, or null if it is not a 2D figure.
   Puppet* puppet();
 
-  /// Changes into `Outfit::dressed` of the same bare avatar, and goes on from where it is. Springs
-  /// keep swinging. Pointers into the puppet, and the numbers of added joints, are stale.
+  /// Switches to an `Outfit::dressed` of the same bare avatar, without interrupting the animation
+  /// or the springs. Pointers into the puppet and indices of added joints become invalid.
   Result<> wear(std::shared_ptr<const Avatar> dressed);
 
   /// Starts a graph whose clips were made for this avatar, dressed or bare.
   Result<> set_graph(std::shared_ptr<const Graph> graph);
 
-  /// Holds an expression, the avatar's own or a preset, at no less than this weight.
+  /// Sets the minimum weight of an expression, which may be a preset or the avatar's own.
   Result<> set_expression(std::string_view name, float weight);
   void set_wind(Vec3 wind_m_s) { controls_.wind_m_s = wind_m_s; }
 
-  /// Makes the joints from `top` down to `tail` swing behind their animation, humanoid bones too.
+  /// Turns the joints from `top` down to `tail` into a spring chain. They may be humanoid bones.
   Result<> make_dynamic(int top, int tail, const SpringJoint& settings = {});
 
-  /// Keeps the actor on a node of the host's scene, given as its world matrix, which each update
-  /// reads. Once the node is gone, or is replaced by none, the actor stays where it last was.
+  /// Parents the actor to a node of the host's scene, whose world matrix each update reads. If the
+  /// node expires or is replaced by an empty pointer, the actor stays where it last was.
   void follow(std::weak_ptr<const Mat4> node);
 
-  /// Moves a float, Vec2, Vec3, Quat or Transform from its present value, in place of any earlier
-  /// tween of it. `property` takes an `Actor&` and returns a reference to it.
+  /// Tweens a float, Vec2, Vec3, Quat or Transform from its current value, replacing any earlier
+  /// tween of it. `property` takes an `Actor&` and returns a reference to the value.
   template <class Property, class T>
   void tween(Property property, T to, float duration_s, Easing easing = Easing::in_out) {
     using Value = std::remove_reference_t<decltype(property(*this))>;
@@ -99,19 +98,19 @@ class Actor {
                        duration_s, easing});
   }
 
-  /// Plays the graph on. The result is in the model's space, and is valid until the next update.
+  /// Advances the graph and poses the actor, in model space. Valid until the next update.
   const TakeFrame& update(double step_s);
 
   /// Plays the next frame of a performance that `fit_performance` has fitted to the avatar.
   const TakeFrame& update(const PerformanceFrame& frame, double step_s);
 
-  /// An update's two halves, for posing less often than time moves. The first runs tweens, events
-  /// and root motion. The second is `since_s` after the last pose, and `ahead_s` after the present.
+  /// The two halves of `update`, for posing at a lower rate. `advance` runs tweens, events and root
+  /// motion. `pose` evaluates `ahead_s` in the future; `since_s` is the time since the last pose.
   void advance(double step_s);
   const TakeFrame& pose(double since_s, double ahead_s = 0, Effort effort = {});
   const TakeFrame& pose(const PerformanceFrame& frame, double since_s, Effort effort = {});
 
-  /// Each as of the last update. The matrices lead to the world.
+  /// The results of the last update. The matrices map the model, or a prop, to the world.
   const TakeFrame& frame() const { return shown_; }
   Mat4 world_matrix() const { return world_.matrix(); }
   Mat4 world_matrix(const Prop& prop) const;
@@ -140,7 +139,7 @@ class Actor {
   Animator animator_;
   std::vector<Tween> tweens_;
   std::weak_ptr<const Mat4> node_;
-  std::optional<Mat4> node_matrix_;  ///< As it was last seen.
+  std::optional<Mat4> node_matrix_;  ///< The followed node's last known matrix.
   Transform world_;
   Wobble wobble_;
   std::shared_ptr<const SpringRig> spring_rig_;
@@ -154,10 +153,10 @@ class Actor {
 /// Updates every actor, spread over the workers. The result is the same on any number of them.
 void update_all(std::span<Actor> actors, double step_s, Workers& workers);
 
-/// The performance at `fps`, on the avatar's own bones, with its feet planted for its own legs.
+/// Retargets a performance to an avatar: resamples it, folds missing bones and plants the feet.
 Performance fit_performance(const Avatar& avatar, const Performance& performance, double fps);
 
-/// A performance fitted to an avatar, as a clip from its first frame to its last.
+/// Fits a performance to an avatar and converts all of it to a clip.
 Clip make_clip(const Avatar& avatar, const Performance& performance);
 
 /// Fits a performance and has an actor play all of it.

@@ -17,7 +17,7 @@ namespace baolero {
 struct Credits {
   std::vector<std::string> authors;
   std::string licence;  ///< A name or a URL.
-  /// Everything else that the file says of this, under the file's own names.
+  /// The file's other licence fields, as pairs of its own key and the value.
   std::vector<std::pair<std::string, std::string>> terms;
 
   bool operator==(const Credits&) const = default;
@@ -33,14 +33,14 @@ struct Avatar {
   std::vector<Texture> textures;
   std::vector<Expression> expressions = face_expressions();
   LookAt look_at;
-  std::vector<Constraint> constraints;  ///< Sorted.
+  std::vector<Constraint> constraints;  ///< In the order of `sort_constraints`.
   SpringRig springs;
-  /// The share of a person's rotation that each bone takes. A body with no neck takes little there.
+  /// The fraction of the performer's rotation that each bone takes, such as less for a short neck.
   PerBone<float> suppleness = PerBone<float>::filled(1);
   std::optional<SoftBody> soft_body;
   /// It rests on four legs, with the arms' bones as forelegs, and not in a T-pose.
   bool four_legged = false;
-  /// A 2D figure has one, and a group has those of its members.
+  /// A 2D figure has one entry, a group one for each 2D member, and a 3D avatar none.
   std::vector<CutoutPart> cutouts;
 
   Expression& expression(Face face) { return expressions[static_cast<std::size_t>(face)]; }
@@ -49,18 +49,18 @@ struct Avatar {
   }
 };
 
-/// Name, authors and licence in one line, for the files that show the avatar.
+/// The name, authors and licence on one line, for the metadata of outputs.
 std::string credit_line(const Avatar& avatar);
 
-/// The corners of each triangle that does not hang on springs, as long hair and skirts do.
+/// The vertex indices of each triangle that springs do not move, so not of long hair or skirts.
 std::vector<std::array<std::uint32_t, 3>> firm_triangles(const Avatar& avatar);
 
-/// Turns an avatar's poses into the matrices that move its vertices from rest.
+/// Computes skinning matrices, which move an avatar's vertices from rest to a pose.
 class Skinner {
  public:
   explicit Skinner(const Skeleton& skeleton);
 
-  /// One for each joint, valid until the next call.
+  /// Returns one matrix for each joint, valid until the next call.
   std::span<const Mat4> matrices(std::span<const Transform> pose);
 
  private:

@@ -5,49 +5,49 @@
 
 namespace baolero {
 
-/// Changes the colours of a copy's hair and clothes.
+/// Recolours a crowd member's hair and clothes.
 struct Dye {
-  Vec3 tint{1};   ///< Linear. It multiplies them.
-  float hue = 0;  ///< A turn round the colour wheel.
+  Vec3 tint{1};   ///< A linear colour that multiplies them.
+  float hue = 0;  ///< A rotation of hue, in radians.
 };
 
-/// All that the host may set of one of a crowd, between updates.
+/// One member of a crowd. The host may change any field between updates.
 struct CrowdMember {
-  /// It plays its graph. Its own frame is the last key pose, which may lie a little ahead.
+  /// Plays the member's graph. Its `frame()` is the latest key pose, which may be slightly ahead.
   Actor actor;
-  /// Played in the graph's place if it is set. `fit_performance` has fitted it to the avatar.
+  /// If set, this plays instead of the graph. It must come from `fit_performance` for this avatar.
   std::shared_ptr<const Performance> part;
   double part_time_s = 0;
-  bool mirrored = false;  ///< Of the part.
-  /// How far the graph's clips take the hips from their place at rest, besides root motion.
+  bool mirrored = false;  ///< Mirrors `part`.
+  /// How far the graph's clips move the hips from rest, besides root motion. Culling allows for it.
   float roam_m = 0.5f;
   Dye dye;
-  bool hidden = false;  ///< It is out of view wherever it is.
+  bool hidden = false;  ///< Treats the member as out of view.
 };
 
-/// How a member is to be drawn. If it is out of view, only `model` holds.
+/// What a renderer needs to draw one member. If `visible` is false, only `model` is valid.
 struct CrowdCopy {
-  std::size_t model = 0;  ///< Among the crowd's.
+  std::size_t model = 0;  ///< An index into `Crowd::models`.
   bool visible = false;
   std::size_t level = 0;
-  std::size_t mesh = 0;  ///< Among the model's.
-  float px_per_m = 0;    ///< For the model's metres, at its nearest.
-  /// From rest to the world, for the model's first so many ranks.
+  std::size_t mesh = 0;  ///< An index into `CrowdModel::meshes`.
+  float px_per_m = 0;    ///< Pixels on screen for each metre of the model, on its near side.
+  /// Skinning matrices to world space for the posed joints, in the order of `CrowdModel::ranks`.
   std::vector<Mat4> matrices;
-  std::vector<float> morph_weights;  ///< None while the face is at rest.
+  std::vector<float> morph_weights;  ///< Empty while the face is at rest.
 
-  /// For any joint: one that is not posed moves with the nearest above it that is.
+  /// The skinning matrix of any joint. One that is not posed uses its nearest posed ancestor's.
   const Mat4& skin_matrix(const CrowdModel& its_model, int joint) const;
 };
 
-/// Many actors, each animated only as finely as it is seen. Time, events and root motion are the
-/// same at every level and out of view. An update allocates nothing, and its result is the same on
-/// any number of workers.
+/// Animates many actors with levels of detail. Time, events and root motion are the same at every
+/// level and out of view. An update allocates nothing, and its result does not depend on the number
+/// of workers.
 class Crowd {
  public:
   explicit Crowd(Detail detail = {});
 
-  /// Returns its index. The first copy of an avatar makes the model that the others share.
+  /// Adds a member and returns its index. Members with the same avatar share one `CrowdModel`.
   std::size_t add(CrowdMember member);
   /// Call this after giving a member another avatar. Until then it is out of view.
   void refresh(std::size_t index);
@@ -55,21 +55,21 @@ class Crowd {
   std::size_t size() const { return members_.size(); }
   CrowdMember& member(std::size_t index) { return members_[index]; }
   const CrowdMember& member(std::size_t index) const { return members_[index]; }
-  /// As of the last update.
+  /// The results of the last update, one for each member.
   std::span<const CrowdCopy> copies() const { return copies_; }
   std::span<const std::shared_ptr<const CrowdModel>> models() const { return models_; }
   double time_s() const { return time_s_; }
 
-  /// Events are heard on the workers' threads.
+  /// Advances and poses every member. Event callbacks run on the workers' threads.
   void update(double step_s, const View& view, Workers& workers);
 
  private:
-  /// A member's way between two key poses, of which the actor holds the later.
+  /// The two key poses that a member is interpolated between. The actor holds the later one.
   struct Keyed {
     double from_s = 0, to_s = 0;
     Pose from;
     std::vector<float> from_morphs;
-    float level = 0;  ///< Between two while it fades.
+    float level = 0;  ///< Fractional while it fades between two levels.
     bool swung = false;
   };
   struct Sight;
@@ -77,7 +77,7 @@ class Crowd {
   void update_one(std::size_t index, const Sight& sight);
   void make_key(std::size_t index, double step_s, bool afresh);
   void show(std::size_t index, const Mat4& world);
-  /// How much of an effect there is at a level that may lie between two.
+  /// The weight of an effect, such as springs, at a fractional level.
   float share_of(bool DetailLevel::* effect, float level) const;
 
   Detail detail_;

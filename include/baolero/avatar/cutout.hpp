@@ -15,9 +15,9 @@
 /// A 2D figure. Its space is its canvas: pixels from the top left, with y down.
 namespace baolero {
 
-/// Of sRGB values, as painting programs blend. `opaque` takes no notice of the picture's alpha.
-/// Those after it are Photoshop's blend modes of the same names. They are slower, and a backend's
-/// patches cannot have them.
+/// Blend modes, applied to sRGB values as in painting programs. `opaque` ignores the layer's alpha.
+/// Those after it are Photoshop's modes of the same names, which are slower, and which a backend's
+/// patches cannot use.
 // clang-format off
 enum class Blending : std::uint8_t {
   alpha, additive, multiply, opaque,
@@ -29,21 +29,21 @@ enum class Blending : std::uint8_t {
 
 inline constexpr int no_layer = -1;
 
-/// A picture, or with none a group. It moves, hides and is tinted with its parent.
+/// A layer, or a group if it has no image. It moves, hides and is tinted with its parent.
 struct CutoutLayer {
   std::string name;
   std::shared_ptr<const Image> image;
   int parent = no_layer;  ///< Always an earlier layer.
-  int clip = no_layer;    ///< It shows only where this one does.
+  int clip = no_layer;    ///< A layer that masks this one, if any.
   Blending blending = Blending::alpha;
-  /// Each on the canvas, with every layer at rest.
+  /// In canvas coordinates, with every layer at rest.
   Vec2 corner_px{0}, size_px{0}, pivot_px{0};
   LayerState rest;
-  /// For outfits: the wearing layer that it belongs to, or empty for the body.
+  /// The outfit layer that it belongs to, from `wearing_layers`. Empty means the body.
   std::string wear;
 };
 
-/// One number of a `LayerState`. Angles are in radians, and a layer is visible from a half up.
+/// One number of a `LayerState`. Angles are in radians, and `visible` is true from 0.5 up.
 // clang-format off
 enum class Property : std::uint8_t {
   x, y, scale_x, scale_y, rotation, skew, bend, red, green, blue, opacity, z, visible,
@@ -51,32 +51,32 @@ enum class Property : std::uint8_t {
 // clang-format on
 inline constexpr std::size_t property_count = 13;
 
-/// The range is for whoever shows a slider. Nothing is clamped to it.
+/// A named value that drives layers. The range is only for sliders: nothing is clamped to it.
 struct Parameter {
   std::string name;
   float initial = 0;
   float least = -1, most = 1;
 };
 
-/// A parameter drives a property, along straight lines between points and on past the ends. The
+/// Maps a parameter to a layer's property, piecewise linearly and extrapolating past the ends. The
 /// result multiplies a scale, a colour or visibility, and is added to any other property.
 struct Binding {
   int parameter = 0;
   int layer = 0;
   Property property = Property::x;
-  std::vector<Vec2> points;  ///< The parameter's value and the result, in rising order.
+  std::vector<Vec2> points;  ///< x is the parameter, in increasing order, and y is the result.
 };
 
 /// A parameter that trails behind the figure's motion, as hair does.
 struct Swing {
   int parameter = 0;
-  int layer = no_layer;  ///< That it hangs from. With none it hangs from the head.
+  int layer = no_layer;  ///< The layer that it hangs from. If unset, it hangs from the head.
   float frequency_hz = 1.6f;
   float damping_ratio = 0.3f;
   float gain = 1;
 };
 
-/// The expression of the avatar that has this name shows as these settings.
+/// The parameter and layer values that show the avatar's expression of the same name.
 struct CutoutExpression {
   enum class Mix : std::uint8_t { set, add, multiply };
   struct OfParameter {
@@ -121,11 +121,11 @@ struct Cutout {
   std::vector<Swing> swings;
   std::vector<CutoutExpression> expressions;
   std::vector<CutoutMotion> motions;
-  /// If there is one it draws the figure, from the parameters, in place of any layers.
+  /// If set, this draws the figure from its parameters, and the layers are not drawn.
   std::shared_ptr<const Backend> backend;
 };
 
-/// A figure in an avatar. The joint carries its origin, and scales it.
+/// A 2D figure within an avatar. The joint positions its origin and scales it.
 struct CutoutPart {
   std::shared_ptr<const Cutout> cutout;
   int joint = 0;

@@ -2,7 +2,7 @@
 
 #include "baolero/avatar/cutout.hpp"
 
-/// What a 2D figure looks like at one moment, and the painting of that on the CPU.
+/// The draw list of a 2D figure, and a painter that rasterises it on the CPU.
 namespace baolero {
 
 /// Textured triangles on the canvas.
@@ -13,34 +13,33 @@ struct Patch {
   std::vector<std::uint16_t> indices;
   Blending blending = Blending::alpha;
   Vec4 colour{1};  ///< sRGB and opacity, which multiply the texture.
-  Vec3 screen{0};  ///< Then this lightens it.
-  /// It shows only where one of these patches would, or with `outside` only where none would.
+  Vec3 screen{0};  ///< A colour that is then applied with the screen blend mode.
+  /// Indices of the patches that mask this one. `outside` inverts the mask.
   std::vector<int> masks;
   bool outside = false;
-  bool visible = true;     ///< One that is not can still be a mask.
+  bool visible = true;     ///< An invisible patch can still be a mask.
   bool one_sided = false;  ///< Triangles that run clockwise on the canvas are left out.
 };
 
-/// From the back to the front.
+/// A figure's patches, from back to front.
 using Drawing = std::vector<Patch>;
 
-/// Draws one figure. One thread uses it at a time.
+/// Turns one figure's state into patches. One thread may use it at a time.
 class Drawer {
  public:
   virtual ~Drawer() = default;
-  /// Valid until the next call.
+  /// The result is valid until the next call.
   virtual const Drawing& draw(const CutoutFrame& frame) = 0;
 };
 
-/// A model that some other library deforms. It never changes, and its drawers may outlive it.
+/// A 2D model that another library deforms. It is immutable, and its drawers may outlive it.
 class Backend {
  public:
   virtual ~Backend() = default;
   virtual Result<std::unique_ptr<Drawer>> make_drawer() const = 0;
 };
 
-/// Paints one figure, frame after frame, and keeps what makes that fast. One thread uses it at a
-/// time.
+/// Paints one figure, with caches kept between frames. One thread may use it at a time.
 class CutoutPainter {
  public:
   static Result<CutoutPainter> create(std::shared_ptr<const Cutout> cutout);
@@ -48,9 +47,9 @@ class CutoutPainter {
   CutoutPainter& operator=(CutoutPainter&&) noexcept;
   ~CutoutPainter();
 
-  /// Lays the figure over a picture, which may have alpha. A point of the canvas lands at
-  /// `corner_px + scale * point`, so a scale below 0 mirrors it. The frame's flip is not read.
-  /// `hidden` is empty, or says for each pixel how much is in front of the figure, up to 255.
+  /// Composites the figure over a picture, which may have alpha. A canvas point lands at `corner_px
+  /// + scale * point`, so a negative scale mirrors it; `frame.flip` is ignored. `hidden`, unless
+  /// empty, gives each pixel's occlusion from 0 to 255.
   void paint(Image& picture, const CutoutFrame& frame, Vec2 corner_px, Vec2 scale,
              std::span<const std::uint8_t> hidden = {});
 

@@ -16,7 +16,7 @@ struct MorphBind {
 
 enum class Tint : std::uint8_t { base, emissive, shade, matcap, rim, outline };
 
-/// Materials are named by the index of their primitive.
+/// Changes a material's colour. `material` is the index of its primitive.
 struct ColourBind {
   int material = 0;
   Tint tint = Tint::base;
@@ -29,7 +29,7 @@ struct UvBind {
   Vec2 scale{1};
 };
 
-/// What an expression does to a group of others: nothing, stop it, or fade it as it rises.
+/// How an active expression affects a group of others: not at all, blocks it, or fades it out.
 enum class Override : std::uint8_t { none, block, blend };
 
 struct Expression {
@@ -37,23 +37,23 @@ struct Expression {
   std::vector<MorphBind> morphs;
   std::vector<ColourBind> colours;
   std::vector<UvBind> uvs;
-  bool binary = false;  ///< It is all on above a half, and else off.
+  bool binary = false;  ///< The weight snaps to 1 above 0.5, and to 0 otherwise.
   EnumArray<FaceGroup, Override, face_group_count> overrides;
 
   bool empty() const { return morphs.empty() && colours.empty() && uvs.empty(); }
 };
 
-/// An empty expression for each channel of the face, in order. An avatar's own come after them.
+/// Makes an empty expression for each face channel, in order. An avatar's custom ones follow them.
 std::vector<Expression> face_expressions();
 
-/// Turns the weights that are asked for into those that show, after binary ones and overrides.
+/// Applies the `binary` flags and overrides to the requested weights, in place.
 void resolve_expressions(std::span<const Expression> expressions, std::span<float> weights);
 
-/// A material as resolved weights change it.
+/// Applies the expressions' colour and UV binds to material `index`. The weights must be resolved.
 Material express(Material material, int index, std::span<const Expression> expressions,
                  std::span<const float> weights);
 
-/// From the angle of a gaze to that of an eye bone, or to the weight of an expression.
+/// Maps a gaze angle to an eye bone's angle, or to an expression's weight.
 struct RangeMap {
   float most_in = 90 * degree;
   float most_out = 10 * degree;

@@ -8,66 +8,66 @@
 /// Things to wear. docs/reference/outfits.md describes them.
 namespace baolero {
 
-/// What an item hides of all that is beneath it. A name that the wearer lacks is passed over.
+/// What an item hides beneath it. Names that the wearer lacks are ignored.
 struct Hides {
-  std::vector<std::string> layers;  ///< Wearing layers.
-  std::vector<std::string> parts;   ///< Items, materials and 2D layers.
-  std::vector<Bone> regions;        ///< All that these bones move most.
-  std::vector<Bone> swinging;       ///< Of that, only what hangs on springs.
-  /// The triangles that it covers, and those that come through it by no more than `through_m`.
+  std::vector<std::string> layers;  ///< Names of wearing layers, such as "shirt".
+  std::vector<std::string> parts;   ///< Names of items, materials and 2D layers.
+  std::vector<Bone> regions;        ///< Hides the triangles that are mainly skinned to these bones.
+  std::vector<Bone> swinging;       ///< Like `regions`, but hides only triangles on springs.
+  /// Hides the triangles that the item covers, and those that poke through by up to `through_m`.
   bool covered = false;
   float through_m = 0.02f;
 };
 
-/// Fits something to an avatar that wears all that is beneath it, and appends it. The error says
-/// only why it does not fit, as in "it has no hands".
+/// Fits an item's geometry to an avatar that already wears the inner items, and appends it. An
+/// error gives only the reason why it does not fit, such as "it has no hands".
 using Content = std::function<Result<>(Avatar& wearer)>;
 
-/// Outfits share it and never change it.
+/// Something to wear. Outfits share it and never change it.
 struct Item {
   std::string name;
-  std::string slot;  ///< An outfit holds one item in each.
+  std::string slot;  ///< An outfit holds at most one item in each slot.
   std::string layer = "outerwear";
-  std::optional<float> order;  ///< Its place among the wearing layers, if not its layer's own.
+  std::optional<float> order;  ///< Higher is further out. If unset, `layer` gives the order.
   Hides hides;
-  /// For a 3D wearer and for a 2D one. An item with neither only hides.
+  /// The geometry for a 3D wearer and for a 2D one. An item with neither only hides things.
   Content solid, flat;
 };
 
 using SharedItem = std::shared_ptr<const Item>;
 
-/// From the skin outward. Their orders are 0, 10, 20 and so on, and any other layer comes next.
+/// The standard layers, from the skin outward. Their orders are 0, 10, 20 and so on; others follow.
 inline constexpr auto wearing_layers =
     std::to_array<std::string_view>({"body", "underwear", "shirt", "outerwear", "cape", "weapon"});
 
 float wearing_order(const Item& item);
 
-/// Where a rigid thing goes. But for `joint`, each is found from the wearer's shape.
+/// Where a rigid item is attached. Places other than `joint` are found from the wearer's shape.
 struct Mount {
   enum class Place : std::uint8_t { joint, top, eyes, left_grip, right_grip };
 
   Place place = Place::joint;
-  std::string joint;  ///< A VRM bone, or a joint of the wearer's.
-  /// Moves the model first, in the axes of the wearer at rest.
+  std::string joint;  ///< For `Place::joint`: a VRM bone's name, or one of the wearer's joints.
+  /// Applied to the model before it is attached, in the axes of the wearer at rest.
   Transform offset;
-  /// Of the model: across its opening for `top`, and between its lenses for `eyes`. It is scaled to
-  /// match the wearer. At 0 it keeps its size.
+  /// The model's width across its opening for `top`, or between its lenses for `eyes`. The model is
+  /// scaled so that this matches the wearer. At 0 it keeps its size.
   float width_m = 0;
-  float depth = 0.9f;  ///< For `top`: it sinks until the head has this share of its full width.
+  float depth = 0.9f;  ///< For `top`: it sits where the head has this fraction of its full width.
 };
 
-/// A model with no humanoid, such as `load_model` gives, carried by one joint. For a grip, its
-/// handle runs up Y through the origin, and the fingers close on it.
+/// Attaches a rigid model, such as `load_model` gives, to one joint. For a grip, the handle must
+/// run along Y through the origin, and the fingers close on it.
 Content rigid_content(std::shared_ptr<const Avatar> model, Mount mount);
 
-/// A skinned model, moved from its own skeleton to the wearer's by the names of their bones. It
-/// brings its materials, morphs, other joints, constraints and springs. `let_out` widens it where
-/// the wearer would not fit in it.
+/// Rebinds a skinned model to the wearer's skeleton by bone names. It brings its materials, morphs,
+/// extra joints, constraints and springs. `let_out` widens it where the wearer would not fit
+/// inside.
 Content skinned_content(std::shared_ptr<const Avatar> model, bool let_out = true);
 
-/// The layers of `layers`, on the wearer's canvas. Those with no parent go under the wearer's
-/// layer of this name, if there is a name. Each z counts from the nearest layer of `over`, or else
-/// of that parent.
+/// Adds 2D layers to the wearer's canvas. Top-level ones become children of the wearer's layer
+/// `parent`, unless that is empty. Each z is relative to the frontmost layer of `over`, or else of
+/// `parent`.
 Content layer_content(std::shared_ptr<const Cutout> layers, std::string parent,
                       std::string over = {});
 

@@ -23,7 +23,7 @@ enum class Slot : std::uint8_t {
 inline constexpr std::size_t slot_count = 11;
 inline constexpr auto all_slots = enum_values<Slot, slot_count>;
 
-/// Whether a slot holds sRGB colour, and not plain numbers.
+/// Whether a slot's texture holds sRGB colour, as opposed to linear data.
 constexpr bool holds_colour(Slot slot) {
   return slot <= Slot::shade || (slot >= Slot::emissive && slot <= Slot::rim);
 }
@@ -40,7 +40,7 @@ struct Sampler {
   auto operator<=>(const Sampler&) const = default;
 };
 
-/// Coordinates are scaled, turned and then offset, as in KHR_texture_transform.
+/// A material's reference to a texture. UVs are transformed as in KHR_texture_transform.
 struct TextureUse {
   int texture = -1;
   int uv_set = 0;
@@ -68,9 +68,9 @@ struct Material {
   Vec3 emissive_colour{0};
   float normal_scale = 1;
   EnumArray<Slot, TextureUse, slot_count> textures;
-  /// Part of a set, which takes the studio's place and casts no shadow. Files do not keep this.
+  /// Marks part of a set, which replaces the backdrop and casts no shadow. It is not saved.
   bool scenery = false;
-  /// Only its shadow is drawn, as of the body behind a 2D figure. Files do not keep this.
+  /// Draws only the shadow, as for the hidden body of a 2D figure. It is not saved.
   bool unseen = false;
 
   // PBR only.
@@ -90,7 +90,7 @@ struct Material {
   float rim_lift = 0;
   float rim_lighting_mix = 1;
   Vec3 outline_colour{0};
-  float outline_width = 0;  ///< In metres, or in heights of the picture.
+  float outline_width = 0;  ///< In metres, or in picture heights if `outline_in_screen`.
   bool outline_in_screen = false;
   float outline_lighting_mix = 0;
   bool blend_writes_depth = false;

@@ -16,7 +16,7 @@ struct Skin {
   Vec4 weights{1, 0, 0, 0};
 };
 
-/// In the model's space, at rest.
+/// A vertex in model space, in the rest pose.
 struct Vertex {
   Vec3 position{0};
   Vec3 normal = y_axis;
@@ -25,15 +25,15 @@ struct Vertex {
   Vec4 colour{1};  ///< Linear. MToon ignores it.
 };
 
-/// Who sees a part, as VRM's first-person annotations say. `automatic` keeps whatever moves with
-/// the head from its wearer.
+/// Who sees a part, as in VRM's first-person annotations. `automatic` hides from the wearer
+/// whatever moves with the head.
 enum class Viewers : std::uint8_t { automatic, both, others, wearer };
 
 /// The triangles of one material, anticlockwise from outside.
 struct Primitive {
   Material material;
   std::vector<std::uint32_t> indices;
-  /// Ever fewer triangles on the same vertices, for each level of detail after the first.
+  /// Index lists into the same vertices, for each level of detail after the first.
   std::vector<std::vector<std::uint32_t>> coarser;
   Viewers viewers = Viewers::automatic;
 };
@@ -44,7 +44,7 @@ struct MorphDelta {
   Vec3 normal{0};
 };
 
-/// A change of shape, listed for the vertices that it moves, in their order.
+/// A morph target. It lists only the vertices that it moves, in order of index.
 struct Morph {
   std::string name;
   std::vector<MorphDelta> deltas;
@@ -57,19 +57,19 @@ struct Mesh {
   std::vector<Morph> morphs;
 };
 
-/// Gives one more joint a share of a vertex, in place of the weakest if it is stronger.
+/// Adds a joint's weight to a vertex. It replaces the weakest of the four, if it is stronger.
 void add_influence(Skin& skin, std::uint16_t joint, float weight);
 
-/// Which of the four has the most weight.
+/// The index, from 0 to 3, of the largest weight.
 std::size_t strongest(const Skin& skin);
 
-/// Where skin matrices take a point.
+/// Applies linear blend skinning to a point.
 Vec3 skin_point(Vec3 position, const Skin& skin, std::span<const Mat4> matrices);
 
 /// The box around the mesh at rest.
 Bounds rest_bounds(const Mesh& mesh);
 
-/// Whether any of it is a set.
+/// Whether any of its materials is marked as `scenery`.
 bool has_scenery(const Mesh& mesh);
 
 }  // namespace baolero

@@ -5,44 +5,44 @@
 
 namespace baolero {
 
-/// Gives a figure what its layers' names suggest and it lacks: blinking, a mouth, expressions, a
-/// head that turns, limbs and swinging hair. docs/reference/figures.md lists the names.
+/// Rigs a figure from its layers' names, adding whichever it lacks of blinking, a mouth,
+/// expressions, a turning head, limbs and swinging hair. See docs/reference/figures.md.
 void rig_by_names(Cutout& cutout);
 
-/// The figure as an avatar, with an unseen body of its own size that performs for it.
+/// Wraps a 2D figure in an avatar, whose invisible 3D body of the same size drives the layers.
 Avatar make_avatar(Cutout cutout, std::string name, Credits credits = {});
 
-/// The moving state of an actor's 2D figure. Names that are unknown give the nearest that is not.
+/// The animated state of an actor's 2D figure. An unknown name's error suggests the closest one.
 class Puppet {
  public:
   Puppet(const Avatar& avatar, std::size_t part);
 
   const Cutout& cutout() const { return *cutout_; }
-  /// The value that performance, motions and expressions start from. It may be set or tweened.
+  /// A parameter's base value, before performance, motions and expressions. It may be tweened.
   Result<float*> parameter(std::string_view name);
-  /// The same for a layer, before its bindings.
+  /// A layer's base state, before its bindings. It may be set or tweened.
   Result<LayerState*> layer(std::string_view name);
-  /// Fades any other motion out.
+  /// Starts one of the figure's motions, and fades out any other.
   Result<> play(std::string_view motion);
   void stop();
-  /// Takes over what has been set on another, by name.
+  /// Copies another puppet's state, matching parameters and layers by name.
   void inherit(const Puppet& other);
 
-  /// Reads the frame's body, gaze and expressions, and writes its part's joint and `CutoutFrame`.
-  /// It allocates nothing. `place` is the actor's in the world, which is seen from +Z.
+  /// Reads the frame's body, gaze and expressions, and writes this figure's joint and
+  /// `CutoutFrame`, without allocating. `place` is the actor's world transform, seen from +Z.
   void update(const Avatar& avatar, const RestPose& rest, TakeFrame& frame, float step_s,
               Vec3 wind_m_s, const Transform& place = {});
 
  private:
   struct Rig;
-  /// A weight that follows small changes at once, and takes its time over a jump.
+  /// A weight that follows small changes at once, and eases over large ones.
   struct Fade {
     float from = 0, to = 0, time_s = 0;
     float weight = 0;
   };
   struct Playing {
     float time_s = 0;
-    float share = 0;  ///< Of its fade in.
+    float share = 0;  ///< The progress of its fade-in, from 0 to 1.
     bool wanted = false;
   };
   struct Pendulum {
@@ -58,13 +58,13 @@ class Puppet {
   std::shared_ptr<const Cutout> cutout_;
   std::size_t part_;
   std::shared_ptr<const Rig> rig_;
-  CutoutFrame own_;  ///< As the host has set it.
+  CutoutFrame own_;  ///< The base values that the host has set.
   std::vector<LayerState> layers_;
   std::vector<Fade> fades_;
   std::vector<Playing> playing_;
   std::vector<Pendulum> pendulums_;
   std::vector<std::size_t> by_weight_;
-  /// How far each limb has left the place where it is drawn, to follow the body.
+  /// For each limb, a blend from its drawn pose (0) to following the body (1).
   std::array<float, 4> led_{};
   std::array<float, 4> arm_turns_{};
   float facing_ = 1, faces_ = 1;

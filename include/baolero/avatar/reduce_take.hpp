@@ -6,19 +6,19 @@
 /// Key reduction for an avatar's own mesh. docs/reference/compression.md explains the bounds.
 namespace baolero {
 
-/// A box about the vertices that each joint moves, with their morphs. One that moves none is bare.
+/// Bounds each joint's vertices and morphs with a box. Joints with none keep `bare_shell`'s points.
 SkinShell skin_shell(const Avatar& avatar);
 
-/// A take as glTF's linear channels hold it.
+/// A take reduced to linear keys, ready for glTF.
 struct ReducedTake {
-  /// As `reduce_keys` gives it. The hips always have a rotation, and a track's quaternions never
-  /// change sign from key to key.
+  /// The result of `reduce_keys`. The hips always have a rotation key, and consecutive quaternions
+  /// of a track are in the same hemisphere.
   Clip clip;
   /// For each time, the weight of every morph. Both are empty if the take has no weights.
   std::vector<float> morph_times_s, morph_weights;
 };
 
-/// `spare_share` of the tolerance is left unused, for quantising the keys afterwards.
+/// Reduces a take's keys. The fraction `spare_share` of the tolerance is kept for quantisation.
 ReducedTake reduce_take(const Avatar& avatar, const Take& take, const Tolerance& tolerance,
                         float spare_share = 0.25f);
 

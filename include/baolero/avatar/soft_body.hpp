@@ -7,7 +7,7 @@
 
 namespace baolero {
 
-/// A round, soft torso, such as the bun's. Places are in the model's space at rest.
+/// A round, soft torso, such as the bun's. Positions are in model space at rest.
 struct SoftBody {
   /// The joints that the torso is skinned to. Each is a leaf that sits on a bone of the spine, so
   /// that scaling it scales nothing else.
@@ -18,13 +18,13 @@ struct SoftBody {
   /// above the floor.
   Vec3 hull_centre{0};
   Vec3 hull_radii{1};
-  /// The hand as a ball, whose centre is `hand_offset_m` beyond the wrist.
+  /// Each hand collides as a sphere, whose centre is `hand_offset_m` beyond the wrist.
   float hand_radius_m = 0;
   float hand_offset_m = 0;
-  /// The share of a forward bow that it takes. A round body that bows all the way hides its face
-  /// and its legs.
+  /// The fraction of a forward bow that is kept. A full bow would hide a round body's face and
+  /// legs.
   float bow_share = 0.45f;
-  /// How it rings after a jolt.
+  /// The frequency and damping of its wobble.
   float frequency_hz = 3.2f;
   float damping_ratio = 0.3f;
 };
@@ -38,7 +38,7 @@ struct Squash {
   Vec3 move(const SoftBody& body, Vec3 point) const;
 };
 
-/// What a soft body remembers from frame to frame.
+/// The simulation state of a soft body.
 struct Wobble {
   Spring spring;
   Vec3 chest{0};
@@ -46,11 +46,11 @@ struct Wobble {
   int frames_seen = 0;
 };
 
-/// Advances the wobble to a new pose. A jolt of the chest sets it ringing, a crouch squashes it.
+/// Advances the wobble to a new pose. A jolt of the chest excites it, and a crouch squashes it.
 Squash advance(Wobble& wobble, const SoftBody& body, const Proportions& proportions,
                const HumanPose& pose, float step_s);
 
-/// Takes back part of a forward bow, and leaves the legs pointing as they were.
+/// Reduces a forward bow to `bow_share`, and keeps the legs' direction.
 void soften_bow(const SoftBody& body, const Proportions& proportions, HumanPose& pose);
 
 /// Swings each arm outward, whole, until its elbow and hand are clear of the squashed body.

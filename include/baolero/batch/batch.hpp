@@ -16,22 +16,22 @@ namespace baolero {
 struct CommandFacts {
   JobFiles files;
   bool shardable = false;
-  bool cached = false;  ///< It names a cache of its own.
+  bool cached = false;  ///< The command names its own cache folder.
 };
 
 struct BatchJob {
   std::filesystem::path file;
-  std::filesystem::path state;  ///< Or NAME.batch beside the file.
-  int at_once = 0;              ///< Or what suits this computer or a cluster.
+  std::filesystem::path state;  ///< The state folder. Empty means NAME.batch beside the file.
+  int at_once = 0;  ///< Parallel jobs. 0 picks a number for this computer or the cluster.
   int retries = 2;
-  bool force = false;  ///< What is finished is made again.
+  bool force = false;  ///< Runs finished jobs again.
   bool slurm = false;
-  std::vector<std::string> sbatch;  ///< More arguments for it.
-  std::optional<double> shard_s;    ///< Or 30 on Slurm, and no shards here.
-  std::filesystem::path program;    ///< That runs each command. Or this one.
+  std::vector<std::string> sbatch;  ///< Extra arguments for sbatch.
+  std::optional<double> shard_s;    ///< If unset: 30 on Slurm, and no sharding locally.
+  std::filesystem::path program;    ///< The executable that runs commands. Empty means this one.
   /// Reads a command's arguments, and fails on bad usage.
   std::function<Result<CommandFacts>(std::span<const std::string>)> examine;
-  /// Gets what each command printed, whole.
+  /// Receives each command's whole standard output.
   std::function<void(std::string_view)> print = [](std::string_view) {};
 };
 
@@ -44,7 +44,7 @@ struct BatchFailure {
 struct BatchSummary {
   std::size_t done = 0;
   std::size_t skipped = 0;  ///< Finished before and unchanged, or the same as an earlier line.
-  std::size_t left = 0;     ///< By an interruption.
+  std::size_t left = 0;     ///< Not finished, because the batch was interrupted.
   std::size_t retries = 0;
   std::vector<BatchFailure> failures;  ///< In the file's order.
 };

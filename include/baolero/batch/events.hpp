@@ -10,14 +10,14 @@
 #include "baolero/core/file_ledger.hpp"
 #include "baolero/core/monitor.hpp"
 
-/// What a run of the program tells whoever started it: a file with a line of JSON for each event.
-/// docs/reference/batch.md describes it.
+/// The event log, by which a run reports to the process that started it: a file with one line of
+/// JSON for each event. docs/reference/batch.md describes it.
 namespace baolero {
 
-/// Names the file.
+/// The environment variable that holds the log's path.
 inline constexpr const char* events_variable = "BAOLERO_EVENTS";
 
-/// The writing end. There is one in a process, and it does nothing unless the variable is set.
+/// Writes the log. There is one in a process, and it does nothing unless the variable is set.
 class EventLog {
  public:
   explicit EventLog(FileLedger& ledger);
@@ -25,7 +25,7 @@ class EventLog {
   EventLog& operator=(const EventLog&) = delete;
   ~EventLog();
 
-  /// Logs all that the monitor is told.
+  /// Wraps a monitor so that its reports are also logged.
   Monitor logged(const Monitor& monitor);
   void end(const Result<>& outcome, bool interrupted) const;
 
@@ -35,10 +35,10 @@ class EventLog {
   std::chrono::steady_clock::time_point last_progress_;
 };
 
-/// A run, as far as its events go.
+/// The state of a run, according to the events read so far.
 struct RunRecord {
   std::string step;
-  double share = 0;  ///< Of that step, from 0 to 1.
+  double share = 0;  ///< The progress of `step`, from 0 to 1.
   std::string status;
   std::vector<std::string> warnings;
   std::vector<std::filesystem::path> drafts;
@@ -49,13 +49,13 @@ struct RunRecord {
   std::vector<FileStamp> written;
 
   bool succeeded() const { return ended && outcome.has_value(); }
-  /// Whether it succeeded, and would make the same again. Files in `ignored` do not count.
+  /// Whether it succeeded and none of its files has changed since, except those in `ignored`.
   bool fresh(const std::filesystem::path& ignored = {}) const;
-  /// For a run that is over, and may have been killed.
+  /// Deletes the drafts that a killed run left behind. The run must be over.
   void remove_drafts() const;
 };
 
-/// Follows a file of events as it grows. One that is missing or of a later version has none.
+/// Reads an event log as it grows. A log that is missing or too new counts as empty.
 class EventReader {
  public:
   explicit EventReader(std::filesystem::path path) : path_(std::move(path)) {}
@@ -76,7 +76,7 @@ inline RunRecord read_record(const std::filesystem::path& path) {
 Result<Child> start_logged(std::vector<std::string> words, const std::filesystem::path& events,
                            ChildOptions options);
 
-/// Why a run has no end among its events, from its exit status.
+/// Makes the error for a run that exited without logging an end, from its exit status.
 Error describe_death(int status);
 
 }  // namespace baolero

@@ -7,11 +7,11 @@
 
 namespace baolero {
 
-/// Keeps other processes out of a folder of state. The system lets go of it if this one is killed.
+/// Keeps other processes out of a state folder. The system releases it if this process is killed.
 class FolderLock {
  public:
-  /// Makes the folder if need be. `holder` is what would have it, such as "batch", and `flag`
-  /// gives that another folder.
+  /// Creates the folder if needed, and locks it. The error names the likely `holder`, such as
+  /// "batch", and the `flag` that selects another folder.
   static Result<FolderLock> take(const std::filesystem::path& folder, std::string_view holder,
                                  std::string_view flag);
 

@@ -10,11 +10,11 @@
 
 namespace baolero {
 
-/// What is usual for one performer at one camera, by name: lengths, the vertical, the face at rest.
+/// Named measurements of one performer at one camera: lengths, the vertical and the resting face.
 using Calibration = std::map<std::string, float, std::less<>>;
 
-/// Turns landmarks into motion as they come. What its calibration lacks, it learns from the first
-/// two seconds in which that can be seen.
+/// Solves landmarks into motion live, a frame at a time. Each measurement that the calibration
+/// lacks is learned from the first two seconds in which it is visible.
 class Follower {
  public:
   explicit Follower(const Calibration& known = {});
@@ -22,13 +22,13 @@ class Follower {
   Follower& operator=(Follower&&) noexcept;
   ~Follower();
 
-  /// Sightings come in order of time, and each has somebody in it. `size` is that of its picture.
+  /// Solves one frame, which must contain a person. Frames come in order; `size` is the picture's.
   PerformanceFrame follow(const Sighting& sighting, Size size, const Steadying& steadying);
 
-  /// All that is known or has been learned in full.
+  /// The measurements that were given, and those that have been fully learned since.
   Calibration calibration() const;
 
-  /// They sit, or stand too near for their knees to show. Their legs then rest.
+  /// Whether the person sits, or is too near for their knees to show. The legs then stay at rest.
   bool seated() const;
 
  private:

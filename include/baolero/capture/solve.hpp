@@ -6,16 +6,16 @@
 namespace baolero {
 
 struct Capture {
-  /// It starts at the track's start, with the camera towards +Z.
+  /// The motion from the track's `start_s` on, with the camera towards +Z.
   Performance performance;
-  Proportions proportions;  ///< The dancer's own.
-  /// For each frame, from the dancer's hips in the world's axes to the track's pixels, before the
-  /// division by w. It is for checking the result against the picture.
+  Proportions proportions;  ///< The measurements of the person in the video.
+  /// For each frame, a projection from positions relative to the hips, in world axes, to the
+  /// track's pixels in homogeneous form. It is for checking the result against the picture.
   std::vector<Mat4> to_pixels;
-  bool close_up = false;  ///< The video hardly ever shows their knees.
+  bool close_up = false;  ///< The person's knees are hardly ever in the picture.
 };
 
-/// Turns landmarks into clean motion at `fps`. Somebody is in at least one of the sightings.
+/// Solves a track's landmarks into motion at `fps`. At least one frame must contain a person.
 Capture solve_motion(const LandmarkTrack& track, float fps);
 
 }  // namespace baolero

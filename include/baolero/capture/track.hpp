@@ -10,17 +10,17 @@ namespace baolero {
 
 /// One person's landmarks through a part of a video.
 struct LandmarkTrack {
-  /// Of the pictures that the pixels refer to. If the video changes shape, they have that of its
-  /// widest frame, and a narrower frame stands in their middle.
+  /// The picture size that pixel coordinates refer to. If the video changes shape, this has the
+  /// shape of its widest frame, and narrower frames are centred in it.
   Size size;
   double start_s = 0;
   double end_s = 0;
   std::vector<Sighting> sightings;  ///< In order, at the video's own times.
 };
 
-/// A place in a video.
+/// A point in one frame of a video.
 struct Pointing {
-  Vec2 at{0.5f};  ///< From 0 at the picture's top left, to 1.
+  Vec2 at{0.5f};  ///< From (0, 0) at the top left to (1, 1) at the bottom right.
   double time_s = 0;
 };
 
@@ -28,14 +28,14 @@ struct TrackOptions {
   TrackerOptions tracker;
   double start_s = 0;
   double end_s = std::numeric_limits<double>::infinity();
-  /// A faster video has frames left out, down to about this rate.
+  /// Frames of a faster video are skipped, down to about this rate.
   double fps = 30;
-  /// The person there is followed, before that time too.
+  /// If set, the person at this point is followed through the whole range, earlier frames too.
   std::optional<Pointing> follow;
 };
 
-/// Finds the person in each frame, while another thread decodes the next. The video is open at
-/// `start_s`. It fails if nobody is found.
+/// Finds the person in each frame, while another thread decodes the next. The video must have been
+/// opened at `start_s`. Fails if nobody is found.
 Result<LandmarkTrack> track_video(VideoReader& video, const TrackOptions& options,
                                   const Monitor& monitor = {});
 

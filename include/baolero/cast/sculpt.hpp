@@ -37,7 +37,7 @@ struct Station {
 /// A smooth, closed shape through two or more cross-sections, with shallow ends.
 Shape loft(const std::vector<Station>& stations, int rings_between = 3, int segments = 14);
 
-/// Left for right.
+/// Reflects a shape in the plane x = 0.
 Shape mirror(Shape shape);
 
 struct SurfacePoint {
@@ -49,19 +49,19 @@ struct SurfacePoint {
 /// and v runs up.
 Shape sheet(int columns, int rows, const std::function<SurfacePoint(float, float)>& point);
 
-/// A joint's place along a chain, where it has all the weight.
+/// The position along a chain at which one joint has all the skin weight.
 struct SkinStop {
   int joint;
   float place;
 };
 
-/// Weights that ease from each stop to the next. The stops are in rising order.
+/// Skin weights at a position, eased between the neighbouring stops, which must be sorted.
 Skin skin_along(const std::vector<SkinStop>& stops, float place);
 
-/// Part of the way from one skin to another, keeping the four strongest joints.
+/// Interpolates skin weights, keeping the four strongest joints.
 Skin mix_skins(const Skin& from, const Skin& to, float share);
 
-/// The cast's material in a colour, with a shade and an outline to suit it.
+/// Makes the built-in characters' toon material in a colour, with a matching shade and outline.
 Material toon_material(const std::string& name, Vec3 base);
 
 using SkinRule = std::function<Skin(Vec3 position)>;
@@ -70,7 +70,7 @@ using SkinRule = std::function<Skin(Vec3 position)>;
 std::uint32_t add_shape(Mesh& mesh, const Shape& shape, const Material& material,
                         const SkinRule& skin);
 
-/// Makes a morph move the vertices from `first_vertex` on into another form of their shape.
+/// Adds deltas to a morph, which move the vertices from `first_vertex` on to those of `form`.
 void add_morph(Mesh& mesh, int morph, std::uint32_t first_vertex, const Shape& form);
 
 }  // namespace baolero

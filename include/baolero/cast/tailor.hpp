@@ -4,14 +4,14 @@
 
 namespace baolero {
 
-/// A garment that is made to the measure of whoever wears it, over all that they have on.
+/// A garment that is generated to fit its wearer, over whatever they already wear.
 struct Garment {
   enum class Cut : std::uint8_t { jacket, coat, skirt, cape, scarf };
 
   Cut cut = Cut::jacket;
-  Vec3 main{1}, trim{1}, accent{1};  ///< Linear.
-  /// How far a coat, skirt or cape falls from the hips towards the floor, or a scarf's ends down
-  /// the trunk.
+  Vec3 main{1}, trim{1}, accent{1};  ///< Linear colours.
+  /// For a coat, skirt or cape, the fraction of the way from the hips to the floor that it falls.
+  /// For a scarf, it scales the length of the ends.
   float length = 0.4f;
 };
 
@@ -20,7 +20,7 @@ inline constexpr auto cut_names =
 
 Content tailored_content(const Garment& garment);
 
-/// Gives an item of ours the 2D layers that are drawn for mei under its name, if there are any.
+/// Adds to a built-in item the 2D layers drawn for the character mei, if it has any.
 void add_drawing(Item& item);
 
 }  // namespace baolero

@@ -9,7 +9,7 @@
 
 namespace baolero {
 
-/// A bounded queue between two steps of a pipeline. The bound is what keeps memory flat.
+/// A bounded queue between two threads of a pipeline. The bound keeps memory use constant.
 template <class T>
 class Channel {
  public:
@@ -36,7 +36,7 @@ class Channel {
     return item;
   }
 
-  /// Either end may close it.
+  /// Wakes all waiting threads and refuses further pushes. Producer or consumer may call it.
   void close() {
     const std::scoped_lock lock(mutex_);
     closed_ = true;
@@ -85,8 +85,7 @@ class Latest {
   bool closed_ = false;
 };
 
-/// Closes a channel or a slot on the way out of a scope, so that its other end never waits for
-/// ever.
+/// Closes a `Channel` or `Latest` at the end of a scope, so the other thread never hangs on it.
 template <class T, template <class> class Kind = Channel>
 class Closer {
  public:

@@ -11,27 +11,27 @@
 namespace baolero {
 
 struct ChildOptions {
-  /// As files they need no reader, and cannot fill and block. Empty input is a pipe for `type`.
+  /// Files for the standard streams. If `input` is empty, it is a pipe that `Child::type` feeds.
   std::filesystem::path input = "/dev/null", output = "/dev/null", errors = "/dev/null";
-  std::vector<std::string> environment;  ///< Each NAME=VALUE is laid over ours.
+  std::vector<std::string> environment;  ///< NAME=VALUE entries that override our own environment.
 };
 
-/// A program that runs with no shell, in a group of its own so that its children stop with it. If
-/// it is dropped while it runs, it is killed.
+/// A child process, started with no shell and in its own process group, so that its children stop
+/// with it. The destructor kills it if it is still running.
 class Child {
  public:
-  /// The first word is the program's path.
+  /// `words` is the command line, starting with the program's path.
   static Result<Child> start(std::vector<std::string> words, const ChildOptions& options = {});
 
   Child(Child&& other) noexcept;
   Child& operator=(Child&&) = delete;
   ~Child();
 
-  /// Its exit status once it has ended, or minus the signal that killed it.
+  /// Returns the exit status, minus the signal's number if it was killed, or nothing if it runs.
   std::optional<int> poll();
-  /// Asks it to stop.
+  /// Asks the process to stop, without waiting for it.
   void interrupt() const;
-  /// Sends a few bytes to its input. They are dropped if it does not read.
+  /// Sends a few bytes to its standard input without blocking. False if they did not all fit.
   bool type(std::string_view keys) const;
 
  private:
@@ -42,7 +42,7 @@ class Child {
   std::optional<int> status_;
 };
 
-/// One line that a POSIX shell reads as these words.
+/// Quotes and joins words into a command line for a POSIX shell.
 std::string shell_line(std::span<const std::string> words);
 
 }  // namespace baolero

@@ -10,12 +10,12 @@
 
 namespace baolero {
 
-/// The linear light of an sRGB colour written as 0xRRGGBB.
+/// Converts an sRGB colour, written as 0xRRGGBB, to linear light.
 inline Vec3 linear_colour(std::uint32_t srgb) {
   return glm::convertSRGBToLinear(Vec3((srgb >> 16) & 255, (srgb >> 8) & 255, srgb & 255) / 255.f);
 }
 
-/// The same from "#rrggbb" or "#rgb".
+/// Parses "#rrggbb" or "#rgb" into linear light. Returns nothing for any other text.
 inline std::optional<Vec3> parse_colour(std::string text) {
   std::erase_if(text, [](char c) { return c == '#' || c == ' '; });
   if (text.size() == 3) text = {text[0], text[0], text[1], text[1], text[2], text[2]};

@@ -6,7 +6,7 @@
 
 namespace baolero {
 
-/// Linear light in whole steps, fine enough to tell the darkest sRGB levels apart.
+/// Lookup tables between 8-bit sRGB and linear light, which is an integer from 0 to `white`.
 struct SrgbTable {
   static constexpr int white = 8191;
   std::array<std::uint16_t, 256> to_linear{};
@@ -25,8 +25,8 @@ const SrgbTable& srgb_table();
 /// Blends an image over an opaque one of the same size, in linear light.
 void lay_over(Image& behind, const Image& front);
 
-/// Gives the clear pixels round a shape the colour of its edge. They stay clear, but scaling and
-/// chroma subsampling, which mix them in, then leave no dark fringe.
+/// Spreads a shape's edge colour into the transparent pixels around it. They stay transparent, but
+/// scaling and chroma subsampling then leave no dark fringe.
 void bleed_colour(Image& image, int distance_px);
 
 }  // namespace baolero

@@ -6,8 +6,8 @@
 
 namespace baolero {
 
-/// Runs a job that may hang inside a library, on a thread that nobody has to wait for. The job
-/// must own all that it uses, and has let go of it by the time that the future is ready.
+/// Runs a job that may hang inside a library on a detached thread, and returns its future. The job
+/// must own all that it uses, and is destroyed before the future is ready.
 template <class Job>
 auto run_detached(Job job) {
   std::packaged_task task([kept = std::move(job)]() mutable { return Job(std::move(kept))(); });

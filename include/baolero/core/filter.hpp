@@ -5,7 +5,7 @@
 
 #include "baolero/core/math.hpp"
 
-/// Filters over a whole, evenly sampled signal. They look both ways, so none of them lags.
+/// Filters over a whole, evenly sampled signal. They use future samples too, so none of them lags.
 /// `T` is float or Vec3.
 namespace baolero {
 
@@ -16,7 +16,7 @@ template <class T>
 std::vector<T> kalman_smooth(const std::vector<T>& values, float fps, float cutoff_hz,
                              const std::vector<float>& weights = {});
 
-/// The same for rotations.
+/// Smooths rotations as `kalman_smooth` does values.
 std::vector<Quat> smooth_rotations(const std::vector<Quat>& rotations, float fps, float cutoff_hz);
 
 /// A Gaussian blur, which never overshoots. It reaches three sigmas each way.
@@ -38,7 +38,7 @@ std::vector<T> derivative(const std::vector<T>& values, float fps);
 /// The value that `share` of the values lie below, or `fallback` if there are none.
 float percentile(std::vector<float> values, float share, float fallback = 0);
 
-/// The samples from `begin` up to, but without, `end`.
+/// A range of indices, from `begin` up to but not including `end`.
 struct Run {
   std::size_t begin = 0;
   std::size_t end = 0;
@@ -47,7 +47,7 @@ struct Run {
   bool operator==(const Run&) const = default;
 };
 
-/// Each unbroken run of true samples.
+/// Returns the ranges in which the flags are true.
 std::vector<Run> find_runs(const std::vector<bool>& flags);
 
 /// A signal made by calling `sample` with each index below `count`.

@@ -16,7 +16,7 @@ struct Size {
   bool operator==(const Size&) const = default;
 };
 
-/// sRGB, with alpha that is not multiplied in.
+/// An sRGB colour with straight (not premultiplied) alpha.
 struct Pixel {
   std::uint8_t r, g, b, a;
 
@@ -38,13 +38,13 @@ struct Image {
   }
 };
 
-/// The largest size of the same shape that fits in `frame`.
+/// The largest size with the same aspect ratio that fits in `frame`.
 Size fit_inside(Size size, Size frame);
 
 /// Copies `source` with its top left corner at (x, y). It must fit.
 void paste(Image& target, const Image& source, int x, int y);
 
-/// Draws a smooth line with round ends, or a dot if the ends meet. It may leave the image.
+/// Draws an antialiased line with round caps, or a dot if the ends meet, clipped to the image.
 void draw_line(Image& image, Vec2 from, Vec2 to, float width_px, Pixel colour);
 
 }  // namespace baolero

@@ -23,7 +23,7 @@ std::array<double, N> solve_linear(std::array<std::array<double, N>, N> matrix,
   return values;
 }
 
-/// How the misfits change with each number.
+/// The Jacobian of the residuals at `at`, by forward differences.
 template <std::size_t N, class F, class Misfits>
 std::array<Misfits, N> slopes_of(const F& misfits_of, const std::array<float, N>& at,
                                  const Misfits& misfits) {
@@ -39,9 +39,9 @@ std::array<Misfits, N> slopes_of(const F& misfits_of, const std::array<float, N>
   return slopes;
 }
 
-/// The numbers near `guess` with the least sum of squared misfits, by Levenberg and Marquardt's
-/// method. `misfits_of` returns an array. It works on the stack, and stops early once a
-/// step gains less than `least_gain` of the sum.
+/// Minimises the sum of squared residuals by Levenberg-Marquardt, starting from `guess`, without
+/// allocating. `misfits_of` returns the residuals as an array. It stops early once a step reduces
+/// the sum by less than the fraction `least_gain`.
 template <std::size_t N, class F>
 std::array<float, N> least_squares(std::array<float, N> guess, const F& misfits_of, int iterations,
                                    double least_gain = 0) {

@@ -107,7 +107,7 @@ inline constexpr int max_plan_cast = 4;
 inline constexpr int max_plan_props = 16;
 inline constexpr float min_actor_height_m = 0.5f;
 inline constexpr float max_actor_height_m = 2.2f;
-inline constexpr int max_plan_characters = 2000;  ///< Of all its words.
+inline constexpr int max_plan_characters = 2000;  ///< In all the plan's speech and captions.
 inline constexpr int max_plan_value_bytes = 1024;
 inline constexpr int max_caption_characters = 400;
 

@@ -34,7 +34,7 @@ struct Transform {
   bool operator==(const Transform&) const = default;
 };
 
-/// A share of the way from one value to another. Rotations go the short way, at an even speed.
+/// Interpolates from `from` (share 0) to `to` (share 1). Rotations use slerp along the shorter arc.
 Transform blend(const Transform& from, const Transform& to, float share);
 inline Quat blend(Quat from, Quat to, float share) {
   return glm::normalize(glm::slerp(from, to, share));
@@ -43,7 +43,7 @@ inline Vec3 blend(Vec3 from, Vec3 to, float share) { return glm::mix(from, to, s
 inline Vec2 blend(Vec2 from, Vec2 to, float share) { return glm::mix(from, to, share); }
 inline float blend(float from, float to, float share) { return glm::mix(from, to, share); }
 
-/// The cubic between two values, with the change over the whole way at each end's pace.
+/// Cubic Hermite interpolation. The slopes are per unit of `share`, which runs from 0 to 1.
 template <class T>
 T hermite(T from, T slope_out, T to, T slope_in, float share) {
   const T span = to - from;
@@ -51,7 +51,7 @@ T hermite(T from, T slope_out, T to, T slope_in, float share) {
                                               share * (slope_out + slope_in - 2.f * span)));
 }
 
-/// The nearest transform to a matrix, and its rotation alone.
+/// Splits a matrix into the nearest transform. `rotation_of` returns only the rotation.
 Transform decompose(const Mat4& matrix);
 Quat rotation_of(const Mat4& matrix);
 
@@ -75,47 +75,47 @@ struct Bounds {
 
 inline Vec3 transform_point(const Mat4& matrix, Vec3 point) { return matrix * Vec4(point, 1); }
 
-/// The part of a vector that lies along the ground.
+/// Projects a vector onto the ground plane.
 inline Vec3 flatten(Vec3 vector) { return {vector.x, 0, vector.z}; }
 
 /// The part of a vector at right angles to a unit axis.
 inline Vec3 reject(Vec3 vector, Vec3 axis) { return vector - axis * glm::dot(vector, axis); }
 
-/// Eases from 0 at `from` to 1 at `to`, which may be the smaller.
+/// Smoothstep: 0 at `from` and 1 at `to`. `to` may be less than `from`.
 float ramp(float from, float to, float value);
 
 /// The vector at unit length, or the fallback if it has no length.
 Vec3 direction_or(Vec3 vector, Vec3 fallback);
 
-/// The same angle, within half a turn of `centre`.
+/// Wraps an angle to within half a turn of `centre`.
 float wrap_angle(float angle, float centre = 0);
 
 float angle_between(Vec3 a, Vec3 b);
 
-/// The turn about a unit axis that takes `from` towards `to`.
+/// The signed angle about a unit axis that takes `from` towards `to`.
 float angle_about(Vec3 axis, Vec3 from, Vec3 to);
 
-/// The shortest rotation from one direction to another. Any lengths will do.
+/// The shortest rotation from one direction to another. They need not be unit vectors.
 Quat rotation_between(Vec3 from, Vec3 to);
 
-/// The rotation that takes +Y to `up`, and +X as near to `left` as it then can.
+/// The rotation that takes +Y to `up`, and +X as near to `left` as possible.
 Quat rotation_from_axes(Vec3 left, Vec3 up);
 
-/// Axis times angle, the short way round.
+/// Converts a rotation to and from its axis times its angle, which is at most half a turn.
 Vec3 to_rotation_vector(Quat rotation);
 Quat from_rotation_vector(Vec3 vector);
 
-/// The same axis with a share of the angle.
+/// Multiplies a rotation's angle by `share`, keeping its axis.
 Quat scale_rotation(Quat rotation, float share);
 
 /// The angle of a rotation's twist about a unit axis, when it is split as swing * twist.
 float twist_angle(Quat rotation, Vec3 axis);
 
-/// The turn about the vertical. It reads the sideways axis, which still tells in a deep bow.
+/// A rotation's angle about +Y. It is read from the X axis, so it stays stable in a deep bow.
 inline float heading_of(Quat rotation) { return angle_about(y_axis, x_axis, rotation * x_axis); }
 
-/// The angles about three different axes, outermost first, that are nearest to `previous`, so that
-/// a curve of them has no jumps.
+/// Euler angles about the columns of `axes`, outermost first. Of the equivalent solutions it picks
+/// the one nearest to `previous`, so that a sequence of them has no jumps.
 Vec3 to_euler(Quat rotation, const Mat3& axes, Vec3 previous);
 
 }  // namespace baolero

@@ -5,30 +5,30 @@
 
 namespace baolero {
 
-/// From the root, with every link followed. It need not exist. Empty if it cannot be resolved.
+/// Makes a path absolute and resolves its symbolic links. It need not exist. Empty on failure.
 std::filesystem::path real_path(const std::filesystem::path& path);
 
-/// By whole names, and by the spelling alone.
+/// Whether `start` is a prefix of `path`, in whole components. The file system is not consulted.
 bool begins_with(const std::filesystem::path& path, const std::filesystem::path& start);
 
-/// The program that is running.
+/// The path of the running executable.
 std::filesystem::path program_path();
 
-/// The first folder of PATH that has a program of this name gives it. Else it is empty.
+/// Searches PATH for an executable. Returns an empty path if there is none.
 std::filesystem::path find_program(const std::string& name);
 
-/// An installed program lies in PREFIX/bin, and this is PREFIX/`name` if there is one. A program
-/// in its build folder gets `built`.
+/// Finds a data file or folder. Returns PREFIX/`name` if the program is installed in PREFIX/bin and
+/// that path exists, and otherwise `built`, its place in a build tree.
 std::filesystem::path find_installed(const std::filesystem::path& name,
                                      const std::filesystem::path& built);
 
-/// For `find_installed`.
+/// The folder of model files, relative to the installation prefix.
 inline constexpr const char* installed_models = "share/baolero/models";
 
-/// Empty if it is not set.
+/// The value of an environment variable, or an empty string if it is not set.
 std::string environment_value(const char* name);
 
-/// The way out of a model that is missing or damaged.
+/// The hint of an error about a missing or damaged model file.
 inline constexpr const char* models_hint =
     "Run `./run test` in a checkout, or install Baolero again; or give --models the folder that "
     "holds the models.";

@@ -9,7 +9,7 @@ namespace baolero {
 /// A failure that a user can act on. Broken preconditions assert instead.
 struct Error {
   std::string message;  ///< Names the file and the cause.
-  std::string hint;     ///< The way out.
+  std::string hint;     ///< Tells the user what to do about it.
 };
 
 template <class T = void>

@@ -57,7 +57,7 @@ Four pick(Four v) {
   return __builtin_bit_cast(Four, __builtin_shufflevector(bits, bits, X, Y, Z, W));
 }
 
-/// Of all four parts, in every part.
+/// The four-component dot product, copied to every lane.
 inline Four dot(Four a, Four b) {
   const Four product = a * b;
   const Four pairs = product + pick<1, 0, 3, 2>(product);
@@ -78,12 +78,12 @@ inline Four square_roots(Four v) {
 
 inline Four normalize(Four v) { return v / square_roots(dot(v, v)); }
 
-/// From one unit quaternion towards another, the short way round.
+/// Interpolates unit quaternions along the shorter arc, and normalises the result.
 inline Four mix_rotations(Four from, Four to, float share) {
   return normalize(from + ((dot(from, to) < 0 ? -to : to) - from) * share);
 }
 
-/// `out` may be either of the others.
+/// Interpolates transforms. `out` may alias `from` or `to`.
 inline void mix(const Transform& from, const Transform& to, float share, Transform& out) {
   const Four head = load(&from) + (load(&to) - load(&from)) * share;
   const Four tail = load(&from, 6) + (load(&to, 6) - load(&from, 6)) * share;
@@ -99,7 +99,7 @@ struct Columns {
 
   Four turn(Four v) const { return x * pick<0>(v) + y * pick<1>(v) + z * pick<2>(v); }
   Four move(Four v) const { return turn(v) + w; }
-  /// For matrices with no perspective.
+  /// Multiplies affine matrices.
   Columns operator*(const Columns& m) const { return {turn(m.x), turn(m.y), turn(m.z), move(m.w)}; }
 };
 
@@ -112,7 +112,7 @@ inline void store(const Columns& columns, Mat4& m) {
   store(columns.w, &m, 12);
 }
 
-/// The parent's matrix times the transform's, with another rotation in place of its own.
+/// Returns `parent` times the matrix of `local`, with `q` as its rotation.
 inline Columns place(const Columns& parent, const Transform& local, Four q) {
   const Four scale = load(&local, 6);
   const Four twice = q + q;
@@ -141,7 +141,7 @@ BAOLERO_INLINE Eight all(float value) {
 }
 BAOLERO_INLINE Eight least(const Eight& a, const Eight& b) { return a < b ? a : b; }
 BAOLERO_INLINE Eight most(const Eight& a, const Eight& b) { return a > b ? a : b; }
-/// What is not a number becomes `low`.
+/// Clamps each lane. NaN becomes `low`.
 BAOLERO_INLINE Eight between(const Eight& value, const Eight& low, const Eight& high) {
   return least(most(value, low), high);
 }
@@ -154,7 +154,7 @@ BAOLERO_INLINE Eight roots(const Eight& v) {
   return root;
 }
 
-/// Whether a comparison holds anywhere.
+/// Whether the result of a comparison is true in any lane.
 BAOLERO_INLINE bool any(const EightInts& holds) {
   const auto both = __builtin_shufflevector(holds, holds, 0, 1, 2, 3) |
                     __builtin_shufflevector(holds, holds, 4, 5, 6, 7);

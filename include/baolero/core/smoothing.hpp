@@ -6,10 +6,10 @@
 
 #include "baolero/core/math.hpp"
 
-/// Filters that know only the past. Each takes its step, and behaves alike at any frame rate.
+/// Causal filters for live input. Each takes a time step, and behaves alike at any frame rate.
 namespace baolero {
 
-/// The share of the way to its goal that a value goes in a step.
+/// The blend factor for one step of exponential smoothing with the given half-life.
 template <std::floating_point T>
 T catch_up(T step_s, std::type_identity_t<T> half_life_s) {
   return half_life_s > 0 ? 1 - std::exp2(-step_s / half_life_s) : 1;
@@ -20,7 +20,7 @@ T catch_up(T step_s, std::type_identity_t<T> half_life_s) {
 template <class T>
 class OneEuro {
  public:
-  /// `quickness` is the rise in hertz for each unit a second.
+  /// The cut-off is `calm_hz` at rest, plus `quickness` hertz for each unit per second of speed.
   T update(T value, float step_s, float calm_hz, float quickness) {
     constexpr float pace_half_life_s = 0.05f;
     if (!std::exchange(started_, true)) smooth_ = last_ = value;
@@ -39,11 +39,11 @@ class OneEuro {
   bool started_ = false;
 };
 
-/// How a tracked body is kept steady.
+/// Settings for smoothing a body that is tracked live.
 struct Steadying {
   float calm_hz = 0.8f;
-  float quickness = 10;  ///< More hertz for each metre a second.
-  float range_m = 0.5f;  ///< Of the hips from their anchor.
+  float quickness = 10;  ///< The cut-off's rise, in hertz for each m/s of speed.
+  float range_m = 0.5f;  ///< How far the hips may move from an anchor that trails the feet.
   float anchor_half_life_s = 5;
 };
 

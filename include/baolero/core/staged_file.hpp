@@ -8,15 +8,15 @@
 
 namespace baolero {
 
-/// What an output does about a file that has its name already.
+/// What to do if a file with the output's name already exists.
 enum class IfTaken : std::uint8_t {
-  replace,  ///< For a name that the user gave.
+  replace,  ///< Overwrites it. Used for a name that the user gave.
   rename,   ///< For a name that we chose. The output takes the first of NAME-2, NAME-3... that is
             ///< free.
 };
 
-/// An output that is written beside its destination and renamed over it when whole. If it is
-/// dropped before that, the draft is removed and an earlier file stays as it was.
+/// An output that is written to a temporary draft beside its destination, and renamed over it by
+/// `commit`. If it is destroyed first, the draft is removed and an earlier file is untouched.
 class StagedFile {
  public:
   /// Fails at once if the destination cannot be written, before any work is spent on it.
@@ -54,7 +54,7 @@ class StagedFile {
 /// processes never get the same name.
 std::expected<std::filesystem::path, int> reserve_free_name(const std::filesystem::path& wanted);
 
-/// Writes a whole file aside and renames it.
+/// Writes a whole file atomically, through a `StagedFile`.
 Result<> save_file(const std::filesystem::path& path, const Result<std::string>& bytes);
 
 }  // namespace baolero

@@ -6,22 +6,22 @@
 
 namespace baolero {
 
-/// Only ASCII letters change.
+/// Converts ASCII letters to lower case, and leaves other bytes alone.
 std::string lower_case(std::string text);
 
-/// With `stand_in` for each control character, which a terminal would obey.
+/// Replaces each control character with `stand_in`, so that the text is safe on a terminal.
 std::string printable(std::string_view text, char stand_in);
 
-/// After a comma, unless it is the first.
+/// Appends an item to a comma-separated list.
 void add_to_list(std::string& list, std::string_view item);
 
-/// A hint for a name that is unknown: the known one that is most like it, and the rest if few.
+/// Makes a "Did you mean" hint with the closest known name. It lists them all if there are few.
 std::string suggest(std::string_view name, std::span<const std::string> known);
 
-/// Without the white space at either end.
+/// Removes white space from both ends.
 std::string_view trimmed(std::string_view text);
 
-/// A text file as UTF-8 with no byte-order mark. It may be UTF-16 with one, as Windows saves it.
+/// Converts a text file to UTF-8 with no byte-order mark. UTF-16 is recognised by its mark.
 std::string decode_text(std::string_view bytes);
 
 }  // namespace baolero

@@ -8,9 +8,8 @@
 
 namespace baolero {
 
-/// The sequence of states with the least total cost, by Viterbi's algorithm.
-/// `cost(t, from, to)` is the cost of being in `to` at step t after `from`. At step 0 they are
-/// equal.
+/// Finds the sequence of states with the least total cost, by Viterbi's algorithm. `cost(t, from,
+/// to)` is the cost of entering `to` from `from` at step t. At step 0, `from` equals `to`.
 template <int States, class Cost>
 std::vector<int> cheapest_path(std::size_t steps, Cost cost) {
   if (steps == 0) return {};

@@ -9,7 +9,7 @@
 
 namespace baolero {
 
-/// Threads that wait for work. Handing it out allocates nothing. One thread uses this at a time.
+/// A thread pool for parallel loops, which allocate nothing. Only one thread may use it at a time.
 class Workers {
  public:
   /// The count includes the caller's own thread.
@@ -33,7 +33,7 @@ class Workers {
   std::atomic<std::size_t> next_ = 0;
   std::size_t count_ = 0;
   const void* work_ = nullptr;
-  Call call_ = nullptr;  ///< None tells the threads to end.
+  Call call_ = nullptr;  ///< Null tells the threads to exit.
   std::vector<std::jthread> threads_;
 };
 

@@ -6,9 +6,9 @@
 
 namespace baolero {
 
-/// Where the music is at one moment, as a dancer counts it.
+/// The beat position, tempo and energy of live music at one moment.
 struct Pulse {
-  /// It counts on smoothly and never back. Whole numbers are beats, and multiples of 4 downbeats.
+  /// A continuous count that never decreases. Integers are beats, and multiples of 4 are downbeats.
   double beat = 0;
   float bpm = 120;
   float energy = 0.5f;  ///< From 0 to 1.
@@ -27,15 +27,15 @@ class BeatClock {
   /// room. That time may jitter, and may leap when samples were lost.
   void hear(std::span<const float> samples, double heard_until_s);
 
-  /// Three or more steady taps set the tempo and phase, and the first is a downbeat. They overrule
-  /// the ear until the music stops and starts again, or until a tap with no other within 1.5 s.
+  /// Three or more steady taps set the tempo and phase; the first is a downbeat. They override the
+  /// detected beat until the music restarts, or until a lone tap with no other within 1.5 s.
   void tap(double time_s);
 
-  /// Nothing while there is no music and no tapped tempo. A time earlier than the last is taken as
-  /// the last.
+  /// The beat at a time, or nothing while there is no music and no tapped tempo. A time earlier
+  /// than the previous call's is treated as equal to it.
   std::optional<Pulse> at(double time_s);
 
-  /// Whether taps, and not the ear, set the pulse.
+  /// Whether the beat currently comes from taps instead of the sound.
   bool tapped() const;
 
  private:

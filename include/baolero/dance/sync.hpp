@@ -5,26 +5,26 @@
 #include "baolero/animate/move.hpp"
 #include "baolero/music/song.hpp"
 
-/// Fits motion that exists already to music. A song with no beats changes nothing.
+/// Fits existing motion to music. A song with no beats changes nothing.
 namespace baolero {
 
-/// The song as heard from a later time.
+/// Drops the part of a song before `start_s`, and shifts its times to match.
 Song song_from(Song song, double start_s);
 
-/// Raises the amplitude to `gain` times for 50 ms on each strong beat, eased in and out, and marks
-/// the frames' accents. `base` is empty, or the amplitude of each frame otherwise.
+/// Scales the motion by `gain` for 50 ms on each strong beat, eased in and out, and sets the
+/// frames' `accent`. `base`, unless empty, is each frame's scale apart from the accents.
 void add_accents(Performance& performance, const Song& song, float gain,
                  std::vector<float> base = {});
 
-/// For a dance to this same song: moves each hit that is near a beat onto it.
+/// Retimes a dance made to this same song, moving each hit that is near a beat onto it.
 Performance nudge_to_beats(const Performance& performance, const Song& song);
 
-/// For a dance to another song: puts its own pulse on the beats, from the first bar, at between
-/// half and double its speed. Nothing if the motion has no pulse or the song no beats.
+/// Retimes a dance made to another song onto this one's beats, from the first bar, at half to
+/// double speed. Returns nothing if the motion or the song has no beat.
 std::optional<Performance> fit_to_tempo(const Performance& performance, const Song& song);
 
-/// Cuts a dance into moves at the song's bars, or with no beats, at those of its own pulse. What is
-/// still or off its feet is left out. The moves have no names yet.
+/// Cuts a dance into unnamed moves at the song's bars, or at the motion's own if the song has no
+/// beats. Parts in which the dancer is still or off their feet are left out.
 std::vector<Move> cut_moves(const Performance& performance, const Song& song);
 
 }  // namespace baolero

@@ -5,7 +5,7 @@
 
 namespace baolero {
 
-/// All that the box shows at one moment.
+/// What the dialogue box shows at one moment.
 struct BoxState {
   std::shared_ptr<const SpokenLine> line;  ///< Null for no box.
   float time_s = 0;                        ///< Since the line began.
@@ -16,10 +16,10 @@ struct BoxState {
 /// it at once, and copies share their fonts.
 class DialogueBox {
  public:
-  /// Fails if the fonts that set-up brings are gone.
+  /// Fails if the bundled fonts are missing.
   static Result<DialogueBox> create();
 
-  /// The picture may have alpha.
+  /// Paints the box over a picture, which may have alpha.
   void paint(Image& picture, const BoxState& state) const;
 
   /// The characters of a text that no font has, each once. They are drawn as boxes.

@@ -8,26 +8,26 @@ namespace baolero {
 /// Fails unless the avatar has the line's expression, or the line has none.
 Result<> check_expression(const Avatar& avatar, const Line& line);
 
-/// Lines that follow one another on one clock. A speaker is any number that the caller gives to an
-/// actor, so actors may come and go. What it gives for a time is the same whether or not the later
-/// lines have been added yet.
+/// A timeline of spoken lines. A speaker is any number that the caller assigns to an actor, so
+/// actors may come and go. Results for a time do not depend on whether later lines have been added
+/// yet.
 class Conversation {
  public:
   static constexpr int narrator = -1;
 
-  /// Cuts short a line that is still going, and starts no sooner than that did. Returns the time at
-  /// which the new one ends.
+  /// Adds a line and returns its end time. It cuts short a line that is still playing, and never
+  /// starts before that line did.
   double say(int speaker, std::shared_ptr<const SpokenLine> line, double start_s);
-  /// Of the last line, or 0.
+  /// The end time of the last line, or 0 if there is none.
   double end_s() const;
 
-  /// Call it before each update of a speaker's actor. It eases the mouth and the line's expression
-  /// in and out through `Controls::expressions`, and gives back the weights that it found there.
+  /// Call this before each update of a speaker's actor. It eases the mouth and the line's
+  /// expression in and out through `Controls::expressions`, then restores the caller's weights.
   void apply(int speaker, Actor& actor, double time_s);
 
-  /// Eased from 0 to 1 while the speaker has the floor: step or scale them forward by it.
+  /// Eases from 0 to 1 while this speaker is talking. Use it to step or scale them forward.
   float forward(int speaker, double time_s) const;
-  /// The same while another has, but for the narrator: dim them by it.
+  /// Eases from 0 to 1 while another speaker, not the narrator, is talking. Use it to dim them.
   float behind(int speaker, double time_s) const;
 
   /// The box fades in and out, and stays up between lines that follow closely.
@@ -40,16 +40,16 @@ class Conversation {
     int speaker = narrator;
     std::shared_ptr<const SpokenLine> line;
     double start_s = 0;
-    double end_s = 0;  ///< When it gives up the floor.
+    double end_s = 0;  ///< When the line ends or is cut short.
 
     float presence(double time_s, float ease_s) const;
   };
-  /// The caller's own weight of an expression, and what was put in its place.
+  /// The caller's own weight for an expression, and the weight that `apply` replaced it with.
   struct Loan {
     float own = 0, set = 0;
   };
 
-  /// Those that may show at a time.
+  /// The turns that may be visible at a time.
   std::span<const Turn> turns_at(double time_s) const;
 
   std::vector<Turn> turns_;

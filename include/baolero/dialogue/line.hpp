@@ -9,19 +9,19 @@
 
 namespace baolero {
 
-/// What one speaker says at one go. docs/reference/dialogue.md describes it.
+/// One line of dialogue. docs/reference/dialogue.md describes it.
 struct Line {
   std::string speaker;         ///< The name that is shown. Narration has none.
-  std::optional<Vec3> colour;  ///< Of the name's tag, as `parse_colour` gives it. Or ours.
-  std::string text;            ///< Plain UTF-8. A blank line in it turns the page.
+  std::optional<Vec3> colour;  ///< The name tag's linear colour. If unset, a default is used.
+  std::string text;            ///< Plain UTF-8. A blank line starts a new page.
   std::string expression;
-  /// What the mouth and the engine say in place of the text, such as the kana for its kanji.
+  /// If set, this is spoken and mouthed instead of `text`, such as the kana for its kanji.
   std::string reading;
   std::filesystem::path voice_file;
-  std::string voice;  ///< With no file: as `Voices::speak` takes it.
+  std::string voice;  ///< A voice for `Voices::speak`, used if there is no `voice_file`.
   float volume = 1;
-  float characters_per_s = 0;  ///< With no sound. At 0 it is typed as fast as it would be said.
-  float pause_s = 0.9f;        ///< For which the whole of it stays.
+  float characters_per_s = 0;  ///< The typing speed of a silent line. 0 means the pace of speech.
+  float pause_s = 0.9f;        ///< How long the finished line stays on screen.
 };
 
 /// As much of a line as the box holds, at any size of picture.
@@ -32,8 +32,8 @@ struct Page {
   float said_s = 0;              ///< When it has all been typed and said.
 };
 
-/// A line with its timing, mouth and sound worked out. It never changes. Times count from its
-/// start.
+/// A line with its timing, lip sync and sound worked out. It is immutable, and its times are
+/// relative to its start.
 class SpokenLine {
  public:
   struct Moment {
@@ -41,11 +41,11 @@ class SpokenLine {
     float loudness = 0;
   };
 
-  /// It is voiced by its file, else by `voices` if there are any, and else silent.
+  /// Prepares a line. Its sound is its `voice_file`, or else speech from `voices`, or else silence.
   static Result<std::shared_ptr<const SpokenLine>> prepare(Line line, Voices* voices = nullptr);
 
   const Line& line() const { return line_; }
-  /// There is at least one.
+  /// The line's pages, of which there is at least one.
   std::span<const Page> pages() const { return pages_; }
   const Page& page_at(float time_s) const;
   float said_s() const { return pages_.back().said_s; }
@@ -54,9 +54,9 @@ class SpokenLine {
   /// How many grapheme clusters have been typed, on all pages.
   std::size_t typed(float time_s) const;
   Visemes mouth(float time_s) const;
-  /// From 0 to 1. With no sound it is how far the mouth is open.
+  /// The voice's level, from 0 to 1. For a silent line it is how far the mouth is open.
   float loudness(float time_s) const;
-  /// For a line that starts at this time of a sound track. A silent one has none.
+  /// The sounds to play if the line starts at `start_s` in a sound track. Empty if it is silent.
   std::vector<SoundCue> sounds(double start_s) const;
 
  private:
@@ -66,7 +66,7 @@ class SpokenLine {
 
   Line line_;
   std::vector<Page> pages_;
-  std::vector<Moment> moments_;  ///< A hundred a second.
+  std::vector<Moment> moments_;  ///< Sampled at 100 Hz.
   std::vector<SoundCue> sounds_;
 };
 

@@ -10,21 +10,20 @@ namespace baolero {
 struct VoiceOptions {
   /// "auto", an engine ("espeak-ng" or "espeak"), or a voice as `Voices::speak` takes it.
   std::string name = "auto";
-  /// One that takes espeak's arguments. If it is empty, an engine is looked for on PATH.
+  /// A program that takes espeak's arguments. If it is empty, an engine is looked for on PATH.
   std::filesystem::path program;
-  double time_limit_s = 30;  ///< For each text.
+  double time_limit_s = 30;  ///< The longest that the engine may run for one text.
 };
 
-/// Speaks through an engine that is installed. One thread uses it at a time.
+/// Text to speech, through an installed engine. One thread may use it at a time.
 class Voices {
  public:
-  /// Fails if there is no engine, or if it lacks the voice. The monitor is kept, for warnings and
-  /// for stopping.
+  /// Fails if there is no engine, or it lacks the voice. Keeps the monitor, to warn and to cancel.
   static Result<Voices> open(const VoiceOptions& options = {}, const Monitor& monitor = {});
 
-  /// Each speaker sounds unlike the others, and always the same. `voice` is empty, "low" or "high",
-  /// or the engine's "LANGUAGE", "+VARIANT" or "LANGUAGE+VARIANT". With no language named, the
-  /// text's script picks one. Gives null for a text with nothing to say.
+  /// Speaks a text, in a distinct and stable voice for each speaker. `voice` is empty, "low",
+  /// "high", or the engine's "LANGUAGE", "+VARIANT" or "LANGUAGE+VARIANT". With no language, the
+  /// writing system picks one. Returns null for a text with nothing to say.
   Result<SoundFile> speak(std::string_view text, const std::string& speaker,
                           const std::string& voice = {});
 

@@ -9,8 +9,8 @@
 namespace baolero {
 
 struct BackendFigure {
-  /// With its canvas, parameters, expressions, motions, swings and `backend`. With a `pixel_m` of
-  /// 0 it is measured as it is drawn at rest, and stands on the floor as tall as a person.
+  /// The figure's canvas, parameters, expressions, motions, swings and `backend`. If `pixel_m` is
+  /// 0, it is measured at rest and scaled to stand on the floor as tall as a person.
   Cutout cutout;
   std::string format;
   /// What is wrong with the file but did not stop it loading.
@@ -19,25 +19,25 @@ struct BackendFigure {
 
 using FigureLoader = std::function<Result<BackendFigure>(const std::filesystem::path&)>;
 
-/// Whether it is named as a Live2D model is, or is a folder that holds one.
+/// Whether the path has a Live2D model's name, or is a folder that holds one.
 bool is_live2d(const std::filesystem::path& path);
 
-/// The backends that a host has. What they load may outlive it.
+/// A registry of loaders for 2D figures. What it loads may outlive it.
 class Backends {
  public:
-  /// For files whose names end so, in any case. The last added is the first asked.
+  /// Registers a loader for a file name ending, in any letter case. Later loaders take priority.
   void add(const std::string& ending, FigureLoader loader);
-  /// A library that has the function of plugin.h.
+  /// Loads a shared library that exports the function declared in plugin.h.
   Result<> add_plugin(const std::filesystem::path& library);
-  /// Live2D models, through a library that has the C API of Cubism Core.
+  /// Adds support for Live2D models, through a shared library with the C API of Cubism Core.
   Result<> add_cubism_core(const std::filesystem::path& library);
 
-  /// Whether `load` is the way to open it. That is so of a Live2D model even with no backend, for
-  /// which the error says how to add one.
+  /// Whether the file should be opened with `load`. This is true of a Live2D model even if no
+  /// backend is registered, so that the error can say how to add one.
   bool claims(const std::filesystem::path& path) const;
   Result<LoadedAvatar> load(const std::filesystem::path& path) const;
-  /// The same before it is made an avatar. Every index in it has been checked. Its one layer is a
-  /// small picture of it at rest, which its body is measured by and which is never drawn.
+  /// Loads a figure without making an avatar of it, and checks every index. Its one layer is a
+  /// small picture of it at rest, used only to measure its body.
   Result<BackendFigure> load_figure(const std::filesystem::path& path) const;
 
  private:

@@ -11,14 +11,14 @@ namespace baolero {
 /// y = 0. Its rest is the T-pose. BVH has no place for squash or the face.
 std::string encode_bvh(const Avatar& avatar, const Take& take);
 
-/// The same in pieces, for a file that grows. The avatar must outlive it.
+/// Writes a BVH file incrementally, for a recording. The avatar must outlive it.
 class BvhWriter {
  public:
   explicit BvhWriter(const Avatar& avatar);
 
-  /// The count is padded to `digits`, so that a later head can be written over this one.
+  /// Returns the header. The frame count is padded to `digits`, so it can be rewritten in place.
   std::string head(std::size_t frames, double fps, int digits = 1) const;
-  /// The next frames.
+  /// Returns the lines for a take's frames, to follow those already written.
   std::string lines(const Take& take);
 
  private:

@@ -23,14 +23,14 @@ struct Header {
   std::uint64_t global_at = 0, global_bytes = 0;
 };
 
-/// One follows the header for each mipmap, the largest first.
+/// An entry of the level index, which follows the header and lists the largest mipmap first.
 struct Level {
   std::uint64_t at = 0, bytes = 0, unpacked_bytes = 0;
 };
 
 inline constexpr std::uint32_t zstandard = 2;
 
-/// Vulkan's formats from this one on are each of these blocks in turn, as linear and then sRGB.
+/// Vulkan's first ASTC format. Each of `astc_blocks` has two from here on: linear, then sRGB.
 inline constexpr std::uint32_t first_astc_format = 157;
 inline constexpr auto astc_blocks = std::to_array<Size>({{4, 4},
                                                          {5, 4},

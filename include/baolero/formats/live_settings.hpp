@@ -14,12 +14,12 @@ namespace baolero {
 enum class Gesture : std::uint8_t { wave, clap, hands_up, jump };
 inline constexpr std::size_t gesture_count = 4;
 
-/// What a key or a gesture sets off. Any part may be empty.
+/// What a key or a gesture triggers. Any field may be empty.
 struct Reaction {
   enum class Command : std::uint8_t { none, tap, calibrate, clear, quit };
 
   std::string expression;
-  float seconds = 0;  ///< For which the expression shows, or 0 to switch it on and off.
+  float seconds = 0;  ///< How long the expression shows. At 0 each trigger toggles it.
   std::string move;
   Command command = Command::none;
 };
@@ -32,10 +32,10 @@ struct LiveSettings {
   EnumArray<Gesture, Reaction, gesture_count> gestures;
 };
 
-/// The file's settings laid over our own. An empty path gives those alone.
+/// Loads the defaults, overridden by the file unless the path is empty.
 Result<LiveSettings> load_live_settings(const std::filesystem::path& path = {});
 
-/// A calibration is named numbers.
+/// Loads a performer's saved calibration, which maps names to measurements.
 Result<std::map<std::string, float, std::less<>>> load_calibration(
     const std::filesystem::path& path);
 std::string encode_calibration(const std::map<std::string, float, std::less<>>& calibration);

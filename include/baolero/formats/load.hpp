@@ -29,15 +29,15 @@ struct LoadedAvatar {
 /// It also loads a 2D figure: a manifest, a PSD or OpenRaster file, a picture, or a folder of them.
 Result<LoadedAvatar> load_avatar(const std::filesystem::path& path, const BoneMap& bones = {});
 
-/// The same for a file that is already in memory.
+/// Like `load_avatar`, for a file that is already in memory.
 Result<LoadedAvatar> decode_avatar(std::string_view bytes, const std::filesystem::path& path,
                                    const BoneMap& bones = {});
 
-/// Loads a thing that needs no humanoid, in its file's own place and size. Each node is a joint,
-/// below one that is added, and it has no expressions.
+/// Loads a model that needs no humanoid, such as a prop, keeping the file's position and scale.
+/// Each node becomes a joint under an added root. It has no expressions.
 Result<Avatar> load_model(const std::filesystem::path& path);
 
-/// What an avatar holds, for people or as JSON.
+/// Describes an avatar's contents, as readable text or as JSON.
 std::string describe_avatar(const LoadedAvatar& loaded, bool as_json);
 
 }  // namespace baolero

@@ -9,16 +9,16 @@
 namespace baolero {
 
 struct MotionOptions {
-  std::string clip;  ///< Of a file that has several. Empty for the longest.
+  std::string clip;  ///< The clip to read, if the file has several. Empty selects the longest.
   BoneMap bones;     ///< Overrides the humanoid that the file names or suggests.
 };
 
 struct LoadedMotion {
   Performance performance;
   std::string format;
-  std::vector<std::string> clips;  ///< All that the file has, the one that was read first.
-  BoneMap bones;                   ///< The joints that were taken for bones.
-  Vec3 up = y_axis;                ///< In the file's axes.
+  std::vector<std::string> clips;  ///< All the file's clips, starting with the one read.
+  BoneMap bones;                   ///< The joint that was mapped to each bone.
+  Vec3 up = y_axis;                ///< The up axis that was used, in the file's axes.
   std::vector<std::string> warnings;
 };
 
@@ -26,11 +26,11 @@ struct LoadedMotion {
 Result<LoadedMotion> load_motion(const std::filesystem::path& path,
                                  const MotionOptions& options = {});
 
-/// The same for a file that is already in memory.
+/// Like `load_motion`, for a file that is already in memory.
 Result<LoadedMotion> decode_motion(std::string_view bytes, const std::filesystem::path& path,
                                    const MotionOptions& options = {});
 
-/// What a file holds, an avatar or motion or both, for people or as JSON.
+/// Describes a file's avatar, motion or both, as readable text or as JSON.
 Result<std::string> describe_file(const std::filesystem::path& path, const BoneMap& bones,
                                   bool as_json);
 
@@ -38,21 +38,21 @@ Result<std::string> describe_file(const std::filesystem::path& path, const BoneM
 Result<std::shared_ptr<const Graph>> load_graph(const std::filesystem::path& path,
                                                 const Avatar& avatar);
 
-/// The same for a graph's text, with whatever opens the files that it names. `path` is for errors.
+/// Opens a motion file for `decode_graph`, which parses a graph's text and names `path` in errors.
 using MotionOpener =
     std::function<Result<Performance>(const std::string& file, const std::string& clip)>;
-/// Gives the bytes of each .bclip. With none, those go to the opener too.
+/// Reads a .bclip file for `decode_graph`. If none is given, those go to the `MotionOpener` too.
 using FileReader = std::function<Result<std::string>(const std::string& file)>;
 Result<std::shared_ptr<const Graph>> decode_graph(std::string_view bytes,
                                                   const std::filesystem::path& path,
                                                   const Avatar& avatar, const MotionOpener& open,
                                                   const FileReader& bytes_of = {});
 
-/// Our own JSON, which holds all of a performance and belongs to no avatar.
+/// Encodes a whole performance in Baolero's own JSON format, which needs no avatar.
 std::string encode_json(const Performance& performance);
 
-/// One piece of a recording. Any number of them in a row are read as one motion, even if the last
-/// is cut short.
+/// Encodes one chunk of a recording. Concatenated chunks load as one motion, even if the last is
+/// truncated.
 std::string encode_json_piece(const Performance& performance);
 
 /// A VRM animation of the humanoid's bones, the expressions and the gaze.

@@ -11,14 +11,14 @@ namespace baolero {
 
 inline constexpr std::string_view moves_extension = ".moves.json";
 
-/// Moves that are keyed are animated at `fps`. Motion files are read from beside `path`.
+/// Parses a file of moves. Key poses are sampled at `fps`, and motion files are relative to `path`.
 Result<std::vector<Move>> decode_moves(std::string_view text, const std::filesystem::path& path,
                                        float fps = 60);
 
 /// The moves of every file in a folder whose name ends in `moves_extension`, in order of name.
 Result<std::vector<Move>> load_moves(const std::filesystem::path& folder);
 
-/// A file of moves whose motion is in NAME.json, as `encode_json` writes it.
+/// Encodes a file of moves. Each refers to NAME.json for its motion, which `encode_json` writes.
 std::string encode_moves(std::span<const Move> moves);
 
 }  // namespace baolero

@@ -18,11 +18,11 @@ struct PackedMotion {
 };
 
 struct Packing {
-  /// With EXT_meshopt_compression, and weights and normals in few bits. Other numbers are kept
-  /// exactly, and are far smaller if they are multiples of a power of two.
+  /// Uses EXT_meshopt_compression, and quantises weights and normals. Other numbers are kept
+  /// exactly, and compress far better if they are multiples of a power of two.
   bool compress = false;
   int normal_bits = 12;
-  /// No skin has more joints, unless one primitive does. At 0 there is one skin.
+  /// The most joints in one skin, unless a single primitive needs more. At 0 there is one skin.
   std::size_t max_bones_per_draw = 0;
   /// A PNG or JPEG file for each texture whose own file is KTX2, for loaders that cannot read that.
   std::vector<std::string> fallbacks;
@@ -30,28 +30,27 @@ struct Packing {
   std::string thumbnail;  ///< A PNG or JPEG file, or empty.
 };
 
-/// Each primitive is one draw. Credits that are not VRM 1.0's are kept, beside a cautious
-/// translation.
+/// Encodes a pack, with one draw call for each primitive. Credits are written as by `encode_vrm`.
 std::string encode_packed(const Avatar& avatar, const Packing& packing);
 
-/// Whether a morph moves each primitive.
+/// For each primitive, whether any morph moves it.
 std::vector<bool> find_morphing(const Mesh& mesh);
 
-/// The joints that move some triangles, in order.
+/// The sorted joints that influence the triangles in `indices`.
 std::vector<std::uint16_t> joints_of(const Mesh& mesh, std::span<const std::uint32_t> indices);
 
-/// What a file costs a loader that takes it as it is, which merges nothing.
+/// What a file costs in an engine that loads it as it is, without merging anything.
 struct FileCost {
-  std::size_t bytes = 0;  ///< With the files that it names.
+  std::size_t bytes = 0;  ///< Includes the external files that it refers to.
   std::size_t nodes = 0;
   std::size_t draws = 0;
-  std::size_t bones_per_draw = 0;  ///< Of its largest skin.
+  std::size_t bones_per_draw = 0;  ///< The number of joints in its largest skin.
 };
 
-/// Nothing unless it is glTF.
+/// Measures a glTF or GLB file. Returns nothing for any other format.
 std::optional<FileCost> measure_gltf(std::string_view bytes, const std::filesystem::path& path);
 
-/// From a PNG, JPEG or WebP file, or a KTX2 file of ASTC. Nothing if it is damaged or too large.
+/// Decodes PNG, JPEG, WebP, or ASTC in KTX2. Returns nothing if it is damaged or too large.
 std::optional<Image> decode_texture(std::string_view file);
 
 }  // namespace baolero

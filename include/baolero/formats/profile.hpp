@@ -10,8 +10,7 @@ namespace baolero {
 
 enum class TextureFormat : std::uint8_t { keep, webp, astc };
 
-/// What a platform wants of an avatar. docs/reference/packs.md explains each value. A budget of 0
-/// is none.
+/// A platform's formats and budgets; see docs/reference/packs.md. A budget of 0 means no limit.
 struct Profile {
   std::string name;
 
@@ -39,7 +38,7 @@ struct Profile {
 inline constexpr float min_tolerance_mm = 0.01f;
 inline constexpr float max_tolerance_mm = 100;
 
-/// One of ours by its name, or a file.
+/// Loads a built-in profile by name, or a profile from a file.
 Result<Profile> load_profile(const std::string& name);
 
 }  // namespace baolero

@@ -16,7 +16,7 @@ namespace baolero {
 
 enum class PartForm : std::uint8_t { box, ball, ring, panel, haze, lamp, lathe, slab, tube };
 
-/// One shape, with all that it has from the groups that it is in. Colours are linear.
+/// One shape, with the values that it inherits from its groups applied. Colours are linear.
 struct SceneryPart {
   PartForm form = PartForm::box;
   Vec3 size{0};
@@ -32,7 +32,7 @@ struct SceneryPart {
   bool outline = true;
   bool outside = true;
   bool snow = true;
-  std::optional<int> solid;  ///< The same for all the parts of one piece of furniture.
+  std::optional<int> solid;  ///< An id shared by all the parts of one piece of furniture.
 };
 
 struct SceneryPlace {
@@ -62,14 +62,14 @@ struct SceneryFile {
   std::optional<Vec3> tip;
 };
 
-/// What a file's `when` is matched with.
+/// The conditions that a scenery file's `when` keys are tested against.
 struct Occasion {
   std::string_view time = "day";
   std::string_view weather = "clear";
-  bool indoors = false;  ///< A file can also say so itself.
+  bool indoors = false;  ///< The file can also declare itself indoors.
 };
 
-/// The file may use the colours and pieces of those in `library`.
+/// Parses a scenery file. It may use the colours and pieces defined in the texts of `library`.
 Result<SceneryFile> decode_scenery(std::string_view text, const std::filesystem::path& path,
                                    std::span<const std::string_view> library, Occasion occasion);
 

@@ -5,14 +5,14 @@
 
 #include "baolero/core/result.hpp"
 
-/// For a front end that offers files and names to choose from.
+/// Helpers for a front end that offers files and names to choose from.
 namespace baolero {
 
-/// It goes by the extension.
+/// Whether the path has a motion file's extension.
 bool is_motion_file(const std::filesystem::path& path);
-/// Of the items of ours that an avatar may wear.
+/// The names of the built-in items that an avatar can wear.
 std::vector<std::string> item_names();
-/// Fails unless it is such a name, or a file of things to wear.
+/// Fails unless `name` is a built-in item or a valid outfit file.
 Result<> check_outfit(const std::filesystem::path& name);
 
 }  // namespace baolero

@@ -8,17 +8,17 @@ struct DoctorJob {
   std::filesystem::path models = default_model_folder();
 };
 
-/// What came of trying one part of the installation.
+/// The result of checking one part of the installation.
 struct Finding {
   std::string part;
   Result<std::string> outcome;
-  bool needed = true;  ///< Or only some commands want it, and a computer may well lack it.
+  bool needed = true;  ///< False for an optional part, whose absence is no failure.
 };
 
-/// Draws, tracks, listens, reads, encodes and decodes a little of each, and lists the devices.
+/// Tries drawing, tracking, beat finding, language and the codecs briefly, and lists the devices.
 std::vector<Finding> run(const DoctorJob& job);
 
-/// A line for each, and under one that failed its way out.
+/// Formats one line for each finding, with a hint under each failure.
 std::string describe_findings(std::span<const Finding> findings);
 
 }  // namespace baolero

@@ -16,40 +16,40 @@
 #include "baolero/render/renderer.hpp"
 #include "baolero/vision/tracker.hpp"
 
-/// Whole commands, from files to files. If a job fails, no output is written or changed.
+/// One job for each command. If a job fails, no output is written or changed.
 namespace baolero {
 
-/// Libraries of the user's that draw kinds of 2D figure. docs/reference/live2d.md describes them.
+/// Shared libraries that add kinds of 2D figure. docs/reference/live2d.md describes them.
 struct BackendOptions {
   std::filesystem::path cubism_core;
   std::vector<std::filesystem::path> plugins;
 };
 
-/// Who performs, and what to make of it.
+/// The options that all performing commands share: the avatars, the picture and the outputs.
 struct ShowOptions {
-  std::string avatar = "bun";  ///< One of our characters, or a file.
+  std::string avatar = "bun";  ///< A built-in character's name, or a file.
   std::filesystem::path bone_map;
-  std::vector<std::filesystem::path> outputs;  ///< Typed by extension.
-  std::optional<Size> size;                    ///< Or 720p, upright for an upright video.
+  std::vector<std::filesystem::path> outputs;  ///< The extension picks each one's format.
+  std::optional<Size> size;                    ///< If unset, 720p: upright for an upright video.
   double fps = 30;
   double start_s = 0;
   double end_s = std::numeric_limits<double>::infinity();
   int sheet = 0;  ///< Frames on a PNG contact sheet, or 0 for the middle frame alone.
   bool mirror = false;
-  std::optional<Framing> framing;        ///< Or as the video frames its dancer.
-  std::string background;                ///< A colour, a file or "none". Empty for the studio.
+  std::optional<Framing> framing;        ///< If unset, each command chooses.
+  std::string background;                ///< A colour, a file or "none". Empty shows the backdrop.
   std::vector<std::string> expressions;  ///< Held throughout.
   float wind_m_s = 0;                    ///< From the left of the picture.
   RendererKind renderer = RendererKind::automatic;
   std::vector<std::string> partners;           ///< More avatars, for a dance or the demo.
-  std::vector<std::filesystem::path> outfits;  ///< Files, or the names of our items.
+  std::vector<std::filesystem::path> outfits;  ///< Files, or the names of built-in items.
   BackendOptions backends;
-  /// That speaks what is said: empty for none, "auto", or an engine's name or voice.
+  /// The speech voice: empty for none, "auto", or the name of an engine or a voice.
   std::string voice;
   Orbit orbit;
-  std::filesystem::path cache;  ///< A folder for what cache.hpp keeps, if one is named.
+  std::filesystem::path cache;  ///< The folder for cache.hpp. Empty turns caching off.
   Sharding sharding;
-  /// Is shown the film of a capture, dance, play or story, which then needs no output.
+  /// If set, it gets a preview of a capture, dance, play or story, which then needs no output.
   PreviewViewer viewer;
   IfTaken if_taken = IfTaken::replace;
 };
@@ -70,10 +70,10 @@ struct DemoJob {
 
 struct PlayJob {
   std::vector<std::filesystem::path> motions;  ///< Spliced in order.
-  std::string clip;                            ///< Of each file that has several.
+  std::string clip;                            ///< The clip to read from a file that has several.
   std::filesystem::path motion_map;            ///< A bone map for the motions.
   std::filesystem::path audio;
-  /// In degrees to the left. Or motion that faces away is turned round.
+  /// In degrees to the left. If unset, motion that faces away is turned to the front.
   std::optional<float> turn;
   bool sync = false;  ///< Fits the motion to the tempo of the audio, with accents.
   std::filesystem::path models;
@@ -82,7 +82,7 @@ struct PlayJob {
 
 struct DanceJob {
   std::filesystem::path song;
-  std::filesystem::path moves;  ///< A folder of more moves, which are then danced most.
+  std::filesystem::path moves;  ///< A folder of extra moves, which are preferred.
   std::uint32_t seed = 0;
   float accent = DancerOptions().accent;
   Together together = Together::varied;
@@ -90,29 +90,29 @@ struct DanceJob {
   bool lights = true;
   std::filesystem::path models;
   ShowOptions show;
-  int crowd = 0;  ///< So many dancers fill the floor, as copies of the avatars.
-  /// No more of the song is heard, for a first look at a long one.
+  int crowd = 0;  ///< If above 0, this many copies of the avatars fill the floor.
+  /// Analysis stops at this time, for a quick preview of a long song.
   double hear_s = std::numeric_limits<double>::infinity();
 };
 
 struct StoryJob {
-  std::string text;                   ///< A message, or the name of a text file or a plan.
-  std::optional<std::uint32_t> seed;  ///< Or the plan's.
-  std::vector<std::string> avatars;   ///< For the cast, in its order. Those of `show` are not used.
+  std::string text;                            ///< A message, or the name of a text file or a plan.
+  std::optional<std::uint32_t> seed;           ///< If unset, the plan's seed is used.
+  std::vector<std::string> avatars;            ///< The cast in order, instead of `show`'s avatars.
   std::vector<std::filesystem::path> actions;  ///< Files of more actions.
   std::filesystem::path audio;
   bool captions = true;
   std::filesystem::path models;
   ShowOptions show;
-  bool literal = false;  ///< The text is a message, whatever it ends in.
+  bool literal = false;  ///< Treats `text` as a message, even if it looks like a file name.
 };
 
-/// Each clip is stored whole or not at all. If one fails, those before it are kept.
+/// Cuts clips into moves. Each is stored whole or not at all, and a failure keeps earlier ones.
 struct LearnJob {
   std::vector<std::filesystem::path> clips;  ///< Videos or motion files.
   std::filesystem::path moves;
   TrackerOptions tracker;
-  std::string clip;  ///< Of each motion file.
+  std::string clip;  ///< The clip to read from a motion file that has several.
   std::filesystem::path motion_map;
 };
 
@@ -125,7 +125,7 @@ struct MakeJob {
 };
 
 struct InspectJob {
-  std::string avatar;  ///< Or a motion file.
+  std::string avatar;  ///< An avatar or a motion file.
   std::filesystem::path bone_map;
   bool json = false;
   BackendOptions backends;
@@ -139,10 +139,10 @@ struct BeatsJob {
   IfTaken if_taken = IfTaken::rename;
 };
 
-/// What a job with an `out_dir` writes for one of its songs.
+/// The file in `out_dir` that the job writes for one song.
 std::filesystem::path beats_file(const BeatsJob& job, const std::filesystem::path& song);
 
-/// Each fails if the options make no sense, whatever the files hold. `run` checks this too.
+/// Validate a job's options without reading its files. `run` does this too.
 Result<> check(const CaptureJob& job);
 Result<> check(const DemoJob& job);
 Result<> check(const PlayJob& job);

@@ -4,33 +4,32 @@
 
 namespace baolero {
 
-/// It runs until its monitor cancels, a key says so, every source has ended, or `show.end_s` has
-/// gone by. Each of those finishes the recordings, and is no failure.
+/// A live session. It runs until it is cancelled, the user quits, every source has ended or
+/// `show.end_s` has passed. In each case it finishes its recordings and succeeds.
 struct LiveJob {
-  std::vector<std::string> sources{
-      "camera"};  ///< docs/reference/live.md says how these are written.
+  std::vector<std::string> sources{"camera"};  ///< See docs/reference/live.md.
   std::vector<std::string> sinks{"window"};
-  ShowOptions show;  ///< Its outputs are more sinks.
+  ShowOptions show;  ///< Its outputs are recorded, in addition to `sinks`.
   TrackerOptions tracker;
-  bool dance = false;  ///< Sound is music to dance to, and not speech.
+  bool dance = false;  ///< Treats sound as music to dance to, instead of speech.
   std::filesystem::path moves;
   std::uint32_t seed = 0;
   double latency_ms = 0;
   std::filesystem::path settings;
-  std::filesystem::path calibration;  ///< Or one in the user's configuration folder.
-  bool calibrate = false;             ///< What is remembered is not used.
+  std::filesystem::path calibration;  ///< Empty means one in the user's configuration folder.
+  bool calibrate = false;             ///< Ignores the saved calibration, and measures again.
   std::optional<bool> seated;
   bool loop = false;
   bool show_camera = false;
   bool vrm1_names = false;
   bool vmc_normalised = false;  ///< A VRM sends normalised bones over VMC, and not its raw ones.
-  /// Called a hundred times a second for the keys that were pressed since.
+  /// Polled 100 times a second for new key presses.
   std::function<std::vector<std::string>()> keys;
 };
 
 Result<> check(const LiveJob& job);
 
-/// Returns a line that sums the session up.
+/// Returns a one-line summary of the session.
 Result<std::string> run(const LiveJob& job, const Monitor& monitor = {});
 
 }  // namespace baolero

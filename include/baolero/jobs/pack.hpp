@@ -5,12 +5,12 @@
 namespace baolero {
 
 struct PackJob {
-  std::string avatar;   ///< One of our characters, or a file.
-  std::string profile;  ///< One of ours, or a file.
+  std::string avatar;   ///< A built-in character's name, or a file.
+  std::string profile;  ///< A built-in profile's name, or a file.
   std::filesystem::path bone_map;
   std::vector<std::filesystem::path> outfits;
   std::vector<std::filesystem::path> motions;
-  std::optional<float> tolerance_mm;  ///< Or the profile's.
+  std::optional<float> tolerance_mm;  ///< If unset, the profile's is used.
   std::vector<std::filesystem::path> outputs;
   bool json = false;
   IfTaken if_taken = IfTaken::replace;

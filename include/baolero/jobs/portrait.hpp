@@ -4,16 +4,16 @@
 
 namespace baolero {
 
-/// What someone who picks an avatar wants to know.
+/// A thumbnail and summary of an avatar, for a picker.
 struct Portrait {
-  Image picture;  ///< Of it waving, with alpha.
+  Image picture;  ///< The avatar waving, with alpha.
   std::string credit;
   bool flat = false;                     ///< It is a 2D figure.
-  std::vector<std::string> expressions;  ///< Those that show on it.
-  std::vector<std::string> items;        ///< Those of ours that it can wear.
+  std::vector<std::string> expressions;  ///< The expressions that have a visible effect.
+  std::vector<std::string> items;        ///< The built-in items that it can wear.
 };
 
-/// Of one of our characters, or a file.
+/// `name` is a built-in character or a file.
 Result<Portrait> make_portrait(const std::string& name, Size size, const Monitor& monitor = {});
 
 }  // namespace baolero

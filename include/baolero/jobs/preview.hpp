@@ -15,14 +15,14 @@ struct Preview {
   std::size_t frames = 0;
   std::filesystem::path sound;  ///< Empty for none.
   double sound_start_s = 0;
-  /// The first performer's feet, at even steps through the film.
+  /// The first performer's foot contacts, evenly spaced through the film.
   std::span<const PerSide<bool>> planted;
-  const LandmarkTrack* track = nullptr;  ///< Of a capture.
-  /// From any thread, but one at a time.
+  const LandmarkTrack* track = nullptr;  ///< Null unless the job is a capture.
+  /// Draws a frame. Any thread may call it, but only one at a time.
   std::function<Result<Image>(std::size_t frame, const Orbit& orbit)> draw;
 };
 
-/// The preview lasts until this returns.
+/// Receives a preview, which is valid only until this returns.
 using PreviewViewer = std::function<Result<>(const Preview&)>;
 
 }  // namespace baolero

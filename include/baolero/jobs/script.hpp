@@ -6,10 +6,10 @@ namespace baolero {
 
 struct ScriptJob {
   std::filesystem::path script;
-  /// The script's `arg`. It may read those that are files or folders.
+  /// The script's `arg` table. The script may read any that name files or folders.
   std::vector<std::string> arguments;
   std::filesystem::path models;
-  /// Of its avatars and outfits none is used: the script casts its own.
+  /// Its avatars and outfits are ignored, as the script makes its own.
   ShowOptions show;
   /// Gets each line that the script prints.
   std::function<void(std::string_view)> print = [](std::string_view) {};

@@ -11,25 +11,25 @@
 
 namespace baolero {
 
-/// An action that our lexicon does not know, with the words that call for it.
+/// A custom action to add to the lexicon, with the words that select it.
 struct Verb {
   std::string action;
-  std::vector<std::string> words;  ///< In English or Chinese. English ones are inflected for it.
+  std::vector<std::string> words;  ///< In English or Chinese. English ones also match inflected.
   bool for_two = false;
 };
 
 struct UnderstandOptions {
   std::uint32_t seed = 0;
   std::vector<Verb> verbs;
-  std::filesystem::path models;  ///< Or where set-up put them.
+  std::filesystem::path models;  ///< The folder of model files. Empty means the default.
 };
 
 struct Understood {
   Plan plan;
-  std::vector<std::string> warnings;  ///< What the message asks for and the plan lacks.
+  std::vector<std::string> warnings;  ///< What the message asks for that the plan leaves out.
 };
 
-/// Plans a film of a message in Chinese or English. With nothing to stage, the message is said.
+/// Turns a Chinese or English message into a plan. If it has no actions, a character says it.
 Result<Understood> understand(std::string_view message, const UnderstandOptions& options = {});
 
 }  // namespace baolero

@@ -7,13 +7,13 @@
 
 namespace baolero {
 
-/// Spots gestures in motion as it comes. Each is told once, as it begins.
+/// Detects gestures in live motion. Each is reported once, as it begins.
 class GestureWatcher {
  public:
   std::optional<Gesture> watch(const HumanPose& pose, double time_s);
 
  private:
-  /// Counts the turns of something that goes to and fro.
+  /// Counts the reversals of a value that swings back and forth.
   struct Swings {
     float extreme = 0;
     float direction = 1;

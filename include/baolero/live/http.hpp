@@ -8,12 +8,12 @@
 
 #include "baolero/core/text.hpp"
 
-/// What our servers share. The library's macros clash with ordinary names, so a file that includes
-/// this is compiled by itself.
+/// Helpers shared by our HTTP servers. httplib's macros clash with ordinary names, so a file that
+/// includes this must be left out of unity builds.
 namespace baolero {
 
-/// Another site can reach loopback from the user's browser in two ways: by naming it, which shows
-/// in Origin, or by pointing its own name there, which shows in Host.
+/// Rejects requests that another site makes through the user's browser: cross-origin ones, which
+/// show in Origin, and DNS rebinding, which shows in Host.
 inline bool comes_from_our_page(const httplib::Request& request, const std::string& own_host) {
   const std::string host = lower_case(request.get_header_value("Host"));
   if (request.has_header("Origin") &&
@@ -28,7 +28,7 @@ inline bool comes_from_our_page(const httplib::Request& request, const std::stri
       std::array<std::string, 5>{"localhost", "127.0.0.1", "::1", local, own_host}, name);
 }
 
-/// Each connection has a thread, so that a slow one holds up no other.
+/// Sets security headers, and gives each connection a thread so that a slow one blocks no other.
 inline void set_server_rules(httplib::Server& server, std::size_t connections,
                              const std::string& content_policy) {
   server.set_default_headers({{"Cache-Control", "no-store"},
@@ -49,7 +49,7 @@ inline void set_server_rules(httplib::Server& server, std::size_t connections,
   };
 }
 
-/// Returns the port, which is any free one for 0. It is negative on failure, with `errno` set.
+/// Binds to a port, or any free one for 0. Returns the port, or a negative number with `errno` set.
 inline int bind_server(httplib::Server& server, const std::string& host, int port) {
   errno = 0;
   if (port == 0) return server.bind_to_any_port(host);

@@ -13,19 +13,19 @@
 namespace baolero {
 
 inline constexpr int max_mark_side_px = 16384;
-/// After this long with no packet taken, any sequence number will do.
+/// After this long without a valid packet, any sequence number is accepted.
 inline constexpr double mark_restart_s = 0.3;
 
 struct MarkPacket {
-  std::optional<Landmarks> marks;  ///< None if nobody is seen.
-  Size size;                       ///< Of the picture that the pixels refer to.
+  std::optional<Landmarks> marks;  ///< Unset if nobody is seen.
+  Size size;                       ///< The picture size that pixel coordinates refer to.
 };
 
 class MarkReader {
  public:
-  /// Either form.
+  /// Reads a packet, in either the JSON or the binary form.
   Verdict take(std::string_view packet, double now_s);
-  /// The last packet that was taken, once.
+  /// Returns the last valid packet, or nothing if it has been returned already.
   std::optional<MarkPacket> newest();
 
  private:

@@ -11,42 +11,42 @@
 namespace baolero {
 
 struct PerformerOptions {
-  std::vector<Move> moves;  ///< With an idle among them.
+  std::vector<Move> moves;  ///< Must include an idle.
   ChoreographyOptions choreography;
-  bool dance = false;    ///< Sound is music to dance to, and not speech.
-  double latency_s = 0;  ///< The dance comes so much sooner.
+  bool dance = false;    ///< Treats sound as music to dance to, instead of speech.
+  double latency_s = 0;  ///< The dance runs this far ahead, to make up for output delay.
   bool mirror = false;
   Calibration calibration;
-  std::optional<bool> seated;  ///< Or it is found out.
+  std::optional<bool> seated;  ///< If unset, it is detected.
 };
 
-/// Mixes the news of several sources, and the user's keys, into one motion with no snap in it. Of
-/// the sources that are not lost, the first with a body drives that, and likewise the face. A dance
-/// or a move takes the body over, and with neither it idles.
+/// Mixes several live sources and the user's keys into one smooth motion. The first active source
+/// that has a body drives the body, and likewise for the face. A dance or a move overrides the
+/// body, and with no input it idles.
 class Performer {
  public:
   Performer(PerformerOptions options, LiveSettings settings);
 
   void configure(LiveSettings settings) { settings_ = std::move(settings); }
 
-  /// `source` counts from 0.
+  /// Takes what a source has delivered. `source` is its index, from 0.
   void take(std::size_t source, const News& news, double now_s);
   void press(std::string_view key, double time_s);
 
   PerformanceFrame update(double now_s);
 
-  /// Expressions that are no preset, by name, as of the last update.
+  /// The weights of custom (not preset) expressions by name, as of the last update.
   const std::map<std::string, float>& expressions() const { return expressions_; }
 
   bool seated() const { return follower_.seated(); }
   bool tracking() const { return tracking_; }
-  /// In a word, for a status line.
+  /// The current activity, such as "tracking", for a status line.
   std::string_view doing() const;
   bool wants_to_quit() const { return quit_; }
   Calibration calibration() const { return follower_.calibration(); }
 
  private:
-  /// Eases from what it last showed whenever its input comes from somewhere else or leaps.
+  /// Eases from its last output whenever its input switches source or jumps.
   class Handover {
    public:
     PerformanceFrame show(const PerformanceFrame& frame, int from, float step_s, float ease_s);

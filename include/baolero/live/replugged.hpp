@@ -16,7 +16,7 @@ class Replugged {
   Replugged(Device device, std::function<Result<Device>()> open)
       : device_(std::move(device)), open_(std::move(open)) {}
 
-  /// `read` takes the device, and returns its news or an error.
+  /// Calls `read(device)`. If that fails, later calls try to reopen the device instead.
   template <class Read>
   News read(Read read) {
     if (!device_) {

@@ -14,28 +14,28 @@ namespace baolero {
 /// One pose of a live session, in each form that a sink may want.
 struct Moment {
   double time_s = 0;       ///< Since the session began.
-  PerformanceFrame frame;  ///< For any avatar.
+  PerformanceFrame frame;  ///< The motion before it is fitted to the avatar.
   HumanPose fitted;
   TakeFrame shown;
-  bool tracking = false;  ///< A source has a body.
+  bool tracking = false;  ///< Whether some source is driving the body.
   bool seated = false;
-  std::shared_ptr<const Image> camera;  ///< Only if a source was asked for its pictures.
-  std::vector<SoundBlock> sound;        ///< Since the last moment, on this clock.
+  std::shared_ptr<const Image> camera;  ///< The camera's picture, or null unless requested.
+  std::vector<SoundBlock> sound;        ///< The sound since the last frame, on the session's clock.
 };
 
-/// It is called on the thread that makes the poses, and must not wait.
+/// Receives each frame of a session. It is called on the posing thread, and must not block.
 using Sink = std::move_only_function<void(const Moment&)>;
 
 Result<Sink> send_vmc(const Address& address, std::shared_ptr<const Avatar> avatar, bool vrm1_names,
                       std::shared_ptr<const RawBones> raw = {});
 Result<Sink> send_stream(const Address& address, double fps);
 
-/// Gives the frames at even times from those that come at any, by blending.
+/// Resamples frames that arrive at uneven times to a constant rate, by interpolation.
 class EvenFrames {
  public:
   explicit EvenFrames(double fps) : fps_(fps) {}
 
-  /// Calls `use(frame, time_s)` for each that is due by now.
+  /// Adds a frame, and calls `use(frame, time_s)` for each output frame that is now due.
   template <class Use>
   void add(const PerformanceFrame& frame, double time_s, Use use) {
     for (; next_ / fps_ <= time_s; ++next_) {
@@ -53,16 +53,16 @@ class EvenFrames {
   double last_s_ = 0;
 };
 
-/// Makes a pose as soon as a source has a frame, and `fps` times a second when none has, on a
-/// thread of its own. Its members may be called from any other.
+/// Runs a live session on its own thread. It makes a pose as soon as a source has a frame, and
+/// `fps` times a second when none has. Any other thread may call its members.
 class Session {
  public:
   struct State {
     Tally tally;
-    std::vector<std::string> warnings;  ///< Since the last call.
+    std::vector<std::string> warnings;  ///< Those raised since `state()` was last called.
     Calibration calibration;
     std::string doing;   ///< Such as "tracking".
-    bool ended = false;  ///< Every source has, or a key says so.
+    bool ended = false;  ///< Every source has ended, or the user asked to quit.
   };
 
   Session(std::vector<std::unique_ptr<Source>> sources, Performer performer, Actor actor,
@@ -83,11 +83,11 @@ class Session {
   double period_s_;
   Fitter fitter_;
   Actor actor_;
-  std::vector<float> held_;  ///< The expressions that the actor came with.
+  std::vector<float> held_;  ///< The expression weights that the actor started with.
   Moment moment_;
   double began_s_ = live_clock_s();
 
-  std::mutex mutex_;  ///< For the next two.
+  std::mutex mutex_;  ///< Guards `performer_` and `state_`.
   Performer performer_;
   State state_;
 

@@ -10,7 +10,7 @@
 
 namespace baolero {
 
-/// No reader takes more. VMC senders put a whole frame, of 10 kB or so, in one datagram.
+/// The largest datagram accepted. VMC senders put a whole frame, of about 10 kB, in one.
 inline constexpr std::size_t max_datagram_bytes = 32768;
 
 struct Address {
@@ -24,29 +24,29 @@ struct Address {
 struct Datagram {
   std::string_view bytes;  ///< Valid until the next `receive`.
   bool oversized = false;  ///< It was cut to `max_datagram_bytes`.
-  double age_s = 0;        ///< Since the kernel received it.
+  double age_s = 0;        ///< The time since the kernel received it.
 };
 
-/// It never blocks, once it is open. A name is resolved only then, to IPv4 if it has both kinds.
+/// A non-blocking UDP socket. The host name is resolved once, on opening, with IPv4 preferred.
 class UdpSocket {
  public:
-  /// Port 0 picks a free one. The host "::" takes IPv4 too.
+  /// Opens a socket for receiving. Port 0 picks a free one. The host "::" accepts IPv4 too.
   static Result<UdpSocket> listen(const Address& address);
-  /// Nobody need listen there yet.
+  /// Opens a socket for sending. It succeeds even if nobody is listening yet.
   static Result<UdpSocket> connect(const Address& address);
 
   UdpSocket(UdpSocket&& other) noexcept;
   UdpSocket& operator=(UdpSocket&& other) noexcept;
   ~UdpSocket();
 
-  /// The one that it listens on, or sends to.
+  /// The port that it listens on, or sends to.
   int port() const { return port_; }
-  /// For `poll`.
+  /// The file descriptor, for `poll`.
   int descriptor() const { return descriptor_; }
 
-  /// The oldest datagram that waits.
+  /// Returns the oldest waiting datagram, or nothing if there is none.
   std::optional<Datagram> receive();
-  /// False if the kernel would not take it. It is then dropped, and the next may do better.
+  /// Sends a datagram. Returns false if it was dropped; later sends may still succeed.
   bool send(std::string_view bytes);
 
  private:

@@ -15,7 +15,7 @@ namespace baolero {
 
 class RawBones;
 
-/// The clock of a live session, which never goes back.
+/// The monotonic clock of a live session, in seconds.
 inline double live_clock_s() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
@@ -24,31 +24,31 @@ inline void sleep_until_s(double time_s) {
   std::this_thread::sleep_for(std::chrono::duration<double>(time_s - live_clock_s()));
 }
 
-/// Mono samples at the listening rate.
+/// Mono samples at `listening_rate`.
 struct SoundBlock {
   std::vector<float> samples;
-  double until_s = 0;  ///< When the last of them sounded.
+  double until_s = 0;  ///< The time of the last sample.
 };
 
-/// What one source has brought since it was last asked.
+/// What one source has delivered since it was last polled.
 struct News {
   std::optional<PerformanceFrame> frame;
-  bool has_body = true, has_face = true;  ///< Which parts of the frame count.
+  bool has_body = true, has_face = true;  ///< Which parts of `frame` are valid.
   PerBone<bool> bones = PerBone<bool>::filled(true);
-  std::vector<std::pair<std::string, float>> expressions;  ///< That are no preset.
-  std::optional<Sighting> sighting;                        ///< In place of a frame.
-  Size size;                                               ///< Of the sighting's picture.
+  std::vector<std::pair<std::string, float>> expressions;  ///< Custom (not preset) ones.
+  std::optional<Sighting> sighting;                        ///< Landmarks, given instead of `frame`.
+  Size size;  ///< The size of the picture that the landmarks are from.
   std::shared_ptr<const Image> picture;
   std::vector<SoundBlock> sound;
 
   std::optional<double> arrived_s;  ///< When the frame or its picture reached this machine.
-  int skipped = 0;                  ///< Frames that a newer one overtook.
+  int skipped = 0;                  ///< The number of frames dropped in favour of a newer one.
   std::vector<Verdict> refused;
   std::vector<std::string> warnings;
   bool ended = false;
 };
 
-/// Something that drives the avatar. Nothing that it does in `poll` waits.
+/// A live input that drives the avatar. `poll` must never block.
 class Source {
  public:
   Source() = default;
@@ -56,7 +56,7 @@ class Source {
   Source& operator=(const Source&) = delete;
   virtual ~Source() = default;
 
-  /// What becomes readable when there is news, or -1 if there always is some.
+  /// A file descriptor that becomes readable when there is input, or -1 if there always is some.
   virtual int descriptor() const = 0;
   virtual News poll(double now_s) = 0;
 };
@@ -73,11 +73,11 @@ struct DeviceOptions {
   bool loop = false;      ///< A file starts again at its end.
 };
 
-/// A device that is unplugged is opened again when it is back. An empty name is the first.
+/// Open a device, or the first for an empty name. If it is unplugged, it is reopened on its return.
 OpenedSource open_camera(const std::string& name, const DeviceOptions& options);
 OpenedSource open_microphone(const std::string& name);
 
-/// Files that stand in for those, at their own pace. Each starts when it is first polled.
+/// Sources that play a file in real time instead of a device. Each starts when first polled.
 OpenedSource open_video(const std::filesystem::path& path, const DeviceOptions& options);
 OpenedSource open_sound_file(const std::filesystem::path& path, const DeviceOptions& options);
 std::unique_ptr<Source> replay(Performance performance, bool loop);

@@ -10,25 +10,24 @@
 #include "baolero/live/verdict.hpp"
 #include "baolero/rig/performance.hpp"
 
-/// Our own frames for remote viewers, one to a datagram. docs/reference/protocols.md has the
-/// format.
+/// Baolero's own stream of frames, one to a datagram. docs/reference/protocols.md has the format.
 namespace baolero {
 
 inline constexpr std::size_t max_stream_packet_bytes = 1024;
 inline constexpr double stream_silence_s = 0.5;
-/// Enough to see past three lost frames at 30 a second.
+/// The default playback delay, which is enough to bridge three lost frames at 30 a second.
 inline constexpr double stream_delay_s = 0.15;
 
-/// A frame as whole numbers, in groups of three.
+/// A frame quantised to integers, in groups of three.
 using StreamValues = std::array<glm::ivec3, 66>;
 
 class StreamWriter {
  public:
-  /// The session, which is random unless given, tells a reader that the sender is a new one.
+  /// `session` lets a reader notice that the sender has restarted. It is random unless given.
   StreamWriter();
   explicit StreamWriter(std::uint8_t session) : session_(session) {}
 
-  /// Call it about 30 times a second, with a time that rises at the pace of a clock.
+  /// Encodes a frame. Call it about 30 times a second, with times from a real-time clock.
   std::string packet(const PerformanceFrame& frame, double time_s);
 
  private:
@@ -40,12 +39,12 @@ class StreamWriter {
 
 class StreamReader {
  public:
-  /// It plays this long after a frame usually arrives, and up to as long again if arrivals jitter.
+  /// Playback runs `delay_s` behind the usual arrival time, or up to twice that if arrivals jitter.
   explicit StreamReader(double delay_s = stream_delay_s) : delay_s_(delay_s) {}
 
-  /// `now_s` is when the packet arrived. One that needs a frame which never came is stale.
+  /// Reads a packet that arrived at `now_s`. One that depends on a lost frame counts as stale.
   Verdict take(std::string_view packet, double now_s);
-  /// Interpolated. Nothing once no packet has been taken for `stream_silence_s`.
+  /// The interpolated frame to show, or nothing after `stream_silence_s` without a valid packet.
   std::optional<PerformanceFrame> at(double now_s);
 
  private:
@@ -68,11 +67,11 @@ class StreamReader {
   std::uint8_t session_ = 0;
   std::deque<Received> frames_;  ///< In order, at the sender's times.
   double taken_s_ = 0;
-  double lag_s_ = 0;  ///< Our clock less the sender's, as packets usually arrive.
+  double lag_s_ = 0;  ///< Our clock minus the sender's, when a packet typically arrives.
   double jitter_s_ = 0;
-  double behind_s_ = 0;  ///< Our clock less the time that is shown.
+  double behind_s_ = 0;  ///< Our clock minus the time that is shown.
   std::optional<Trail> shown_, coasting_;
-  double starved_s_ = 0;  ///< When there was last no frame to move on to.
+  double starved_s_ = 0;  ///< When the buffer last ran out of frames.
   bool starved_ = false;
 };
 

@@ -4,7 +4,7 @@
 
 namespace baolero {
 
-/// What a reader made of a packet. One that is not taken changes no state.
+/// The outcome of reading a packet. Any but `taken` leaves the reader's state unchanged.
 enum class Verdict : std::uint8_t { taken, malformed, oversized, stale, not_finite };
 
 }  // namespace baolero

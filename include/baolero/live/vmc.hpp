@@ -14,8 +14,7 @@
 #include "baolero/rig/performance.hpp"
 #include "baolero/rig/take.hpp"
 
-/// The Virtual Motion Capture protocol. docs/reference/protocols.md says which of its messages
-/// count.
+/// The Virtual Motion Capture protocol. docs/reference/protocols.md lists the supported messages.
 namespace baolero {
 
 namespace osc {
@@ -28,11 +27,11 @@ inline constexpr std::size_t max_vmc_name_bytes = 64;
 struct VmcFrame {
   /// VMC says nothing of contacts, so no foot is planted.
   PerformanceFrame frame;
-  bool has_body = false;  ///< A bone has come, other than the eyes and the jaw.
+  bool has_body = false;  ///< Some bone other than the eyes and the jaw has been received.
   bool has_face = false;  ///< Blend shapes have been applied.
-  /// Blend shapes that are no preset, under the sender's names.
+  /// The weights of custom (not preset) blend shapes, under the sender's names.
   std::vector<std::pair<std::string, float>> others;
-  /// A sender may leave bones out, even all but the head. Those are as in the T-pose.
+  /// Which bones have been received. The others are in the T-pose; a sender may send only the head.
   PerBone<bool> sent;
 };
 
@@ -61,14 +60,14 @@ class RawBones {
   Quat facing_;
 };
 
-/// Every value holds until it is sent again, so a sender that has gone calls for a new reader.
+/// Reads VMC packets. Values persist until they are sent again, so use a new reader per sender.
 class VmcReader {
  public:
-  /// With no raw bones to go by, every sender's are taken to be normalised.
+  /// Without `RawBones`, all incoming bones are treated as normalised.
   explicit VmcReader(std::shared_ptr<const RawBones> raw = {}) : raw_(std::move(raw)) {}
 
   Verdict take(std::string_view packet);
-  /// The state, if it changed since the last call. Blend values count only after Apply.
+  /// The current frame, if it changed since the last call. Blend values take effect on Apply.
   std::optional<VmcFrame> newest();
 
  private:
@@ -85,7 +84,7 @@ class VmcReader {
 
   std::shared_ptr<const RawBones> raw_;
   Transform root_;
-  /// By name, and then the two that Unity calls the thumbs' "Intermediate".
+  /// Indexed by `Bone`, followed by the two thumb bones that Unity calls "Intermediate".
   std::array<std::optional<Transform>, bone_count + 2> bones_;
   bool unity_thumbs_ = true;
   FaceWeights pending_face_, face_;

@@ -10,7 +10,7 @@ class Background {
   /// `name` is a file, a colour's name, or a colour such as #00ff00.
   static Result<Background> open(const std::string& name, Size size);
 
-  /// It fills the size, and loses what sticks out. Going back in time is slow.
+  /// The picture at a time, scaled and cropped to fill the size. Seeking backwards is slow.
   Result<Image> at(double time_s);
 
  private:

@@ -15,11 +15,11 @@ class Fonts;
 /// time may use it.
 class Captioner {
  public:
-  /// Fails if the fonts that set-up brings are gone.
+  /// Fails if the bundled fonts are missing.
   static Result<Captioner> create(Size picture);
 
-  /// The text is plain UTF-8, in which only a newline means anything. It shrinks a little to keep
-  /// to two lines, and ends in "…" rather than cover most of the picture, which may have alpha.
+  /// Draws plain UTF-8 text, with no markup but newlines. It shrinks a little to fit two lines, and
+  /// is cut with "…" rather than cover most of the picture. The picture may have alpha.
   void draw(Image& picture, std::string_view text, float opacity);
 
   /// The characters of a text that no font has, each once. They are drawn as boxes.
@@ -31,8 +31,8 @@ class Captioner {
 
   Size picture_;
   std::shared_ptr<const Fonts> fonts_;
-  std::string text_;  ///< The last one drawn.
-  Image strip_;       ///< Its picture, from its first line to the foot, and as wide as the whole.
+  std::string text_;  ///< The last text drawn.
+  Image strip_;       ///< That text, rendered from its first line to the bottom edge at full width.
 };
 
 }  // namespace baolero

@@ -21,13 +21,13 @@ struct DeviceInfo {
   std::string description;
 };
 
-/// Video4Linux's cameras.
+/// Lists the Video4Linux cameras.
 std::vector<DeviceInfo> list_cameras();
-/// The sources of PulseAudio or PipeWire, with the default first; else ALSA's cards.
+/// Lists the PulseAudio or PipeWire sources, default first, or failing those the ALSA cards.
 std::vector<DeviceInfo> list_microphones();
 
-/// `wanted` is empty for the first device, its place in the list from 0, its name, or part of its
-/// description. `kind` is what the error calls it, such as "camera".
+/// Selects a device by its index from 0, its name or part of its description. An empty `wanted`
+/// selects the first. `kind` is the noun for errors, such as "camera".
 Result<DeviceInfo> pick_device(const std::string& kind, const std::string& wanted,
                                std::span<const DeviceInfo> present);
 
@@ -37,12 +37,12 @@ struct DeviceInput {
   std::string url;
 };
 
-/// A camera's pictures, as near to 1280x720 at 30 a second as it has.
+/// Reads a camera, in the mode that is nearest to 1280x720 at 30 frames a second.
 class CameraReader {
  public:
-  /// The name is one for `pick_device`, or a path under /dev.
+  /// `name` is anything that `pick_device` accepts, or a path under /dev.
   static Result<CameraReader> open(const std::string& name);
-  /// Frames are dropped undecoded, so the input must code each on its own.
+  /// Late frames are dropped undecoded, so every frame of the input must be a key frame.
   static Result<CameraReader> open(const DeviceInput& input);
 
   CameraReader(CameraReader&&) noexcept;
@@ -61,10 +61,10 @@ class CameraReader {
   std::unique_ptr<State> state_;
 };
 
-/// A microphone's sound, as one channel.
+/// Reads a microphone as mono samples.
 class MicrophoneReader {
  public:
-  /// The name is one for `pick_device`.
+  /// `name` is anything that `pick_device` accepts.
   static Result<MicrophoneReader> open(const std::string& name, int sample_rate);
   static Result<MicrophoneReader> open(const DeviceInput& input, int sample_rate);
 

@@ -6,7 +6,7 @@
 
 namespace baolero {
 
-/// In hexadecimal. It tells contents apart, and is no guard against someone who forges them.
+/// The MD5 digest in hexadecimal. It is for telling contents apart, not for security.
 std::string md5(std::span<const std::byte> bytes);
 
 inline std::string md5(std::string_view text) { return md5(std::as_bytes(std::span(text))); }

@@ -15,9 +15,9 @@ class RealFft {
   RealFft& operator=(RealFft&&) noexcept;
   ~RealFft();
 
-  /// To be filled before each transform, which may overwrite it.
+  /// The input buffer. Fill it before each transform, which may overwrite it.
   std::span<float> samples();
-  /// The real and imaginary parts, by turns, of the `size / 2 + 1` bins. They are not scaled.
+  /// Returns the `size / 2 + 1` bins, unscaled, with real and imaginary parts interleaved.
   std::span<const float> transform();
 
  private:

@@ -8,7 +8,7 @@ namespace baolero {
 /// The font of captions, which has Latin, Chinese, Japanese and Korean.
 inline constexpr std::string_view text_font = "NotoSansCJKsc-VF.ttf";
 
-/// Where one of the fonts that come with Baolero lies.
+/// The path of one of the bundled fonts.
 std::filesystem::path find_font(std::string_view name);
 
 }  // namespace baolero

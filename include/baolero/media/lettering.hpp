@@ -12,15 +12,15 @@ namespace baolero {
 
 class Fonts;
 
-/// Lays a picture over part of another, which may have alpha. What falls outside is left out. It
-/// mixes sRGB levels, as a player does with subtitles: in linear light dark edges would thin.
+/// Composites `top` at (x, y), clipped to the picture, which may have alpha. It blends sRGB values,
+/// as video players do with subtitles, because dark outlines look thin in linear light.
 void stamp(Image& picture, const Image& top, int x, int y, float opacity = 1);
 
-/// Text in white and emoji in colour, with each letter a picture of its own.
+/// Rendered text, in white with colour emoji. Each letter has its own image.
 struct Lettering {
   struct Letter {
-    int index = 0;     ///< Of its grapheme cluster in the text.
-    int x = 0, y = 0;  ///< Of the picture's corner, from that of the first line.
+    int index = 0;     ///< The index of its grapheme cluster in the text.
+    int x = 0, y = 0;  ///< The image's top left corner, relative to the first line's.
     Image picture;
   };
 
@@ -31,19 +31,19 @@ struct Lettering {
 
 struct TypeStyle {
   float em_px = 24;
-  float pitch_px = 36;  ///< From line to line. Each is in the middle of so much height.
+  float pitch_px = 36;  ///< The line height. Each line is centred in it.
   float width_px = 600;
 };
 
-/// Sets plain UTF-8 in the captions' fonts. One thread at a time may use it and its copies.
+/// Lays out plain UTF-8 in the caption fonts. One thread at a time may use it and its copies.
 class Typesetter {
  public:
-  /// Fails if the fonts that set-up brings are gone.
+  /// Fails if the bundled fonts are missing.
   static Result<Typesetter> create();
 
-  /// From the left, with lines that break at each newline and by Unicode's rules.
+  /// Renders left-aligned text, with lines broken at newlines and by Unicode's rules.
   Lettering set(std::string_view text, const TypeStyle& style) const;
-  /// The same with no letters, which is far quicker.
+  /// Like `set`, but leaves `letters` empty, which is far quicker.
   Lettering measure(std::string_view text, const TypeStyle& style) const;
 
   /// The characters of a text that no font has, each once. They are drawn as boxes.

@@ -8,8 +8,8 @@
 
 namespace baolero {
 
-/// A file's sound from start to end as one channel, on the same clock as `SoundReader`. A channel
-/// in antiphase with the others is turned over, so that they do not cancel.
+/// Reads a file's sound as mono, with the same timing as `SoundReader`. A channel in antiphase with
+/// the others is inverted, so that they do not cancel.
 class MonoReader {
  public:
   /// A file that is seen to be over the limit of a song's length is refused.
@@ -19,12 +19,12 @@ class MonoReader {
   MonoReader& operator=(MonoReader&&) noexcept;
   ~MonoReader();
 
-  /// What the file says, which may be a guess, or 0.
+  /// The duration that the file declares, which may be an estimate, or 0 if it has none.
   double stated_duration_s() const;
-  /// Whether anything read so far had to be skipped.
+  /// Whether damaged data has been skipped so far.
   bool met_damage() const;
 
-  /// Returns how many samples it gave, which is fewer than there is room for only at the end.
+  /// Reads the next samples and returns their count. It fills the span except at the end.
   std::size_t read(std::span<float> samples);
 
  private:

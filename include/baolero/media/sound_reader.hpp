@@ -8,8 +8,8 @@
 
 namespace baolero {
 
-/// A file's sound as endless stereo, on the clock of the file's pictures. Where the file has no
-/// sound (before it starts, in a gap, after it ends) there is silence.
+/// Reads a file's sound as stereo, in sync with its video. Wherever the file has no sound (before
+/// it starts, in a gap, after it ends) it gives silence, so it never ends.
 class SoundReader {
  public:
   static constexpr int sample_rate = 48000;
@@ -20,7 +20,7 @@ class SoundReader {
   SoundReader& operator=(SoundReader&&) noexcept;
   ~SoundReader();
 
-  /// Fills both channels, which are of one length, with the next samples.
+  /// Fills both channels, which must be of equal length, with the next samples.
   void read(std::span<float> left, std::span<float> right);
 
  private:

@@ -12,18 +12,18 @@ namespace baolero {
 
 struct VideoInfo {
   std::filesystem::path path;
-  Size size;              ///< That of the frame on which the video was opened.
-  double duration_s = 0;  ///< What the file claims, or 0.
+  Size size;              ///< The size of the frame on which the video was opened.
+  double duration_s = 0;  ///< The duration that the file declares, or 0 if it has none.
   bool has_sound = false;
 };
 
-/// By FFmpeg's name for the codec.
+/// Whether a codec can be decoded, given FFmpeg's name for it.
 bool can_decode(const std::string& codec);
 
 /// Steps through a video's frames. Times are in seconds from its first picture.
 class VideoReader {
  public:
-  /// Whether a single picture will do.
+  /// Whether a still image is accepted as a video.
   enum class Stills : std::uint8_t { refuse, accept };
 
   /// Opens the video on the frame that is showing at `start_s`.
@@ -44,7 +44,7 @@ class VideoReader {
   Size size() const;
   /// The current frame in sRGB, upright, and stretched to any size. HDR is tone-mapped.
   Result<Image> picture(Size size);
-  /// The same in its own shape, as large as fits in the middle of a black picture of this size.
+  /// Like `picture`, but keeps the aspect ratio, and pads the rest with black.
   Result<Image> letterboxed(Size frame);
 
   /// Moves on one frame. At the end it returns false and stays on the last.

@@ -14,21 +14,21 @@ namespace baolero {
 enum class VideoKind : std::uint8_t { mp4, webm, mov, gif };
 
 struct VideoFormat {
-  Size size;  ///< Both sides are even, except in a GIF.
+  Size size;  ///< Width and height must be even, except in a GIF.
   double fps = 30;
   VideoKind kind = VideoKind::mp4;
-  bool alpha = false;  ///< MP4 has none.
+  bool alpha = false;  ///< MP4 does not support it.
   std::string comment;
 };
 
-/// Writes a video that is ready to post, with colour tags.
+/// Encodes a video file, with colour tags so that players show it correctly.
 class VideoWriter {
  public:
   /// The file must outlive the writer; the caller commits it.
   static Result<VideoWriter> open(const StagedFile& file, const VideoFormat& format,
                                   std::optional<SoundReader> sound);
-  /// For a video whose pictures are those of silent parts, which `open` wrote in this same format.
-  /// They are copied as they are, and the sound is encoded in one piece. It cannot be a GIF.
+  /// Opens a video to be joined from silent parts, which `open` wrote in the same format. Their
+  /// frames are copied without re-encoding, and the sound is encoded whole. It cannot be a GIF.
   static Result<VideoWriter> open_joined(const StagedFile& file, const VideoFormat& format,
                                          std::optional<SoundReader> sound,
                                          const std::filesystem::path& first_part);
@@ -44,13 +44,13 @@ class VideoWriter {
   /// Adds a frame, and the sound that goes with it.
   Result<> write(const Image& picture);
 
-  /// In place of `write`, after `open_joined`. It fails unless the part has so many frames.
+  /// Appends a part, after `open_joined`. Fails unless the part has exactly `frames` frames.
   Result<> append(const std::filesystem::path& part, std::size_t frames);
 
-  /// A live recording starts at the first time that either of these is given. A picture shows
-  /// from the frame nearest its time until the next one, and is dropped if that frame is taken.
+  /// Adds a picture after `open_live`. It shows from the nearest frame until the next picture, or
+  /// is dropped if that frame is taken. The first time given here or to `write_sound` is the start.
   Result<> write_at(const Image& picture, double time_s);
-  /// The time is that of the first sample. Gaps become silence.
+  /// Adds sound after `open_live`. `time_s` is that of the first sample. Gaps become silence.
   Result<> write_sound(std::span<const float> mono, double time_s);
 
   Result<> finish();

@@ -3,11 +3,11 @@
 #include <cstddef>
 #include <string>
 
-/// WAV files of 16-bit samples, a piece at a time.
+/// Helpers for writing a 16-bit WAV file incrementally.
 namespace baolero {
 
 std::string wav_head(std::size_t frames, int channels, int sample_rate);
-/// Full scale is 1, and what is beyond that is clipped.
+/// Appends one sample. Full scale is 1, and louder values are clipped.
 void add_wav_sample(std::string& bytes, float sample);
 
 }  // namespace baolero

@@ -8,11 +8,11 @@
 
 namespace baolero {
 
-/// aa, ih, ou, ee and oh as VRM means them: the Japanese a, i, u, e and o. The sum is at most 1.
+/// Weights of VRM's aa, ih, ou, ee and oh: the Japanese a, i, u, e and o. The sum is at most 1.
 using Visemes = std::array<float, 5>;
 
-/// Shapes a mouth to a voice as it arrives, in constant memory. It finds the microphone's gain, the
-/// room's noise and the speaker's size by itself. A sound held for over four seconds becomes noise.
+/// Live lip sync, in constant memory. It adapts to the microphone's gain, the room's noise and the
+/// speaker's voice. A sound that is held for over four seconds is treated as noise.
 class LipSync {
  public:
   LipSync();
@@ -20,10 +20,9 @@ class LipSync {
   LipSync& operator=(LipSync&&) noexcept;
   ~LipSync();
 
-  /// Takes mono samples at `listening_rate`. The mouth is the same however they are cut into
-  /// blocks.
+  /// Takes mono samples at `listening_rate`. The result does not depend on the block size.
   void push(std::span<const float> samples);
-  /// It changes with every 10 ms of sound, and so stays as it is when no sound is pushed.
+  /// The current mouth shape. It is updated for every 10 ms of sound pushed.
   Visemes mouth() const;
 
  private:

@@ -10,21 +10,21 @@
 
 namespace baolero {
 
-/// Samples a second, of the mono sound that is listened to.
+/// The sample rate, in hertz, of the mono sound that all music analysis takes.
 inline constexpr int listening_rate = 24000;
 
 struct ListenOptions {
-  std::filesystem::path models;  ///< Empty for the folder that set-up filled.
-  bool live = false;             ///< Each beat is foretold from the sound before it.
-  /// Of a file, no more than this is heard.
+  std::filesystem::path models;  ///< The folder of model files. Empty means the default.
+  bool live = false;  ///< Predicts each beat from earlier sound only, as `LiveBeats` does.
+  /// Analysis of a file stops at this time.
   double until_s = std::numeric_limits<double>::infinity();
 };
 
-/// Listens to a sound file or a video's sound, a piece at a time.
+/// Finds the beats, bars, sections and mood of a sound file or a video's sound track.
 Result<Song> listen(const std::filesystem::path& path, const ListenOptions& options = {},
                     const Monitor& monitor = {});
 
-/// Listens to mono samples at `listening_rate`, with full scale at 1.
+/// Analyses mono samples at `listening_rate` likewise. Full scale is 1.
 Result<Song> listen(std::span<const float> samples, const ListenOptions& options = {},
                     const Monitor& monitor = {});
 

@@ -20,13 +20,13 @@ class LiveBeats {
   LiveBeats& operator=(LiveBeats&&) noexcept;
   ~LiveBeats();
 
-  /// Takes mono samples at `listening_rate`, and returns the beats that fell due within them. Each
-  /// is decided 8 ms before its time, and is the same however the sound is cut into blocks.
+  /// Takes mono samples at `listening_rate`, and returns the beats that fall within them. Each is
+  /// decided 8 ms before its time, and does not depend on the block size.
   std::vector<Beat> push(std::span<const float> samples);
 
-  /// The first beat after all that was pushed, or nothing while there is no music.
+  /// The predicted next beat, or nothing while there is no music.
   std::optional<Beat> next_beat() const;
-  /// 0 while there is no music.
+  /// The current tempo, or 0 while there is no music.
   float tempo_bpm() const;
 
  private:

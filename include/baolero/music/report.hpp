@@ -11,7 +11,7 @@ namespace baolero {
 /// A line for each beat: its seconds, a tab, and its position in the bar.
 std::string beats_text(const Song& song);
 
-/// All of it, as one line of JSON.
+/// The whole analysis, as one line of JSON.
 std::string song_json(const Song& song, std::string_view name);
 
 }  // namespace baolero

@@ -4,7 +4,7 @@
 
 namespace baolero {
 
-/// Each from 0 to 1, on one scale for all songs, so that a ballad's energy is low and metal's high.
+/// Each value is from 0 to 1, on one scale for all songs: a ballad's energy is low, metal's high.
 struct Mood {
   float energy = 0;
   float valence = 0.5f;  ///< From sad to cheerful.
@@ -12,10 +12,9 @@ struct Mood {
 
 struct Beat {
   double time_s = 0;
-  int position = 1;    ///< In the bar; 1 is the downbeat.
+  int position = 1;    ///< The beat's number in its bar; 1 is the downbeat.
   float strength = 0;  ///< From 0 to 1: how hard the beat is struck.
-  /// From 0 to 1: of the sound until the next beat, against the song's loudest parts. Near 0 in a
-  /// break.
+  /// The energy of the sound until the next beat, from 0 to 1 relative to the song's loudest parts.
   float energy = 0;
 };
 
@@ -31,7 +30,7 @@ struct Song {
   float tempo_bpm = 0;  ///< The typical tempo, or 0 without beats. The beats follow any drift.
   int beats_per_bar = 4;
   std::vector<Beat> beats;  ///< In order. There are none where there is no music.
-  /// They cover the song, and all but the first start on downbeats.
+  /// The sections cover the whole song, and all but the first start on downbeats.
   std::vector<Section> sections;
   Mood mood;
 };

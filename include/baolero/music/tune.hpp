@@ -16,26 +16,26 @@ struct Note {
   Voice voice = Voice::kick;
   double start_beats = 0;
   double length_beats = 0;
-  int pitch = 0;  ///< As MIDI numbers it. Drums have none.
+  int pitch = 0;  ///< A MIDI note number. Drums have none.
   float volume = 1;
 };
 
 struct Tune {
   double tempo_bpm = 120;
-  double speed_up = 1;  ///< The last tempo over the first. It changes evenly from beat to beat.
+  double speed_up = 1;  ///< The final tempo divided by the first. The tempo changes evenly.
   int beats_per_bar = 4;
   int bars = 0;
   std::vector<Note> notes;
 
-  /// When a number of beats have gone by.
+  /// Converts a position in beats to seconds.
   double seconds(double beats) const;
   double duration_s() const { return seconds(bars * beats_per_bar); }
 };
 
-/// The parts of a tune, played in the order of `form`, or else in the tune's own.
+/// Parses a tune. `form` lists the parts to play in order; if empty, the tune's own order is used.
 Result<Tune> parse_tune(std::string_view json, std::span<const std::string> form = {});
 
-/// Mono samples that never clip. The same tune gives the same samples.
+/// Synthesises mono samples that never clip. The result is deterministic.
 std::vector<float> render_tune(const Tune& tune, int sample_rate);
 
 /// The bytes of a 16-bit mono WAV file.

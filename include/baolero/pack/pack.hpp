@@ -11,8 +11,7 @@
 #include "baolero/formats/profile.hpp"
 #include "baolero/rig/performance.hpp"
 
-/// Makes an avatar small and cheap for a platform. docs/internals/packing.md says what each step
-/// does.
+/// Makes an avatar small and cheap for a platform. docs/internals/packing.md lists the steps.
 namespace baolero {
 
 struct NamedMotion {
@@ -25,11 +24,11 @@ struct AvatarCost {
   std::size_t triangles = 0;
   std::size_t morphs = 0;
   std::size_t textures = 0;
-  std::size_t texture_side_px = 0;  ///< The longest.
+  std::size_t texture_side_px = 0;  ///< The longest side of any texture.
   std::size_t texture_memory = 0;   ///< Bytes on a GPU, with mipmaps.
 };
 
-/// With no bytes, and as we would draw it: one draw for each material, on one skin.
+/// An avatar's cost as Baolero draws it, with one draw per material and one skin. `bytes` is 0.
 AvatarCost cost_of(const Avatar& avatar);
 
 struct PackReport {
@@ -41,13 +40,13 @@ struct PackReport {
     std::string name;
     std::size_t frames = 0;
     std::size_t keys = 0;
-    float error_m = 0;  ///< At the skin.
+    float error_m = 0;  ///< The largest error on the skin.
   };
 
   std::string profile;
   AvatarCost before, after;
   float mesh_error_m = 0;
-  /// What encoding cost the texture that it changed most. Nothing if it changed none.
+  /// The PSNR of the texture that encoding degraded most. Unset if none changed.
   std::optional<float> texture_psnr_db;
   std::vector<Level> levels;
   std::vector<Motion> motions;
@@ -66,7 +65,7 @@ Result<Pack> pack_avatar(Avatar avatar, const Profile& profile,
                          std::span<const NamedMotion> motions = {}, const Monitor& monitor = {},
                          AvatarExtras extras = {});
 
-/// For people, or as JSON.
+/// Formats a report as readable text or as JSON.
 std::string describe_pack(const PackReport& report, bool as_json);
 
 }  // namespace baolero

@@ -11,8 +11,8 @@
 
 namespace baolero {
 
-/// A short film in qualitative terms, between the words and the staging. docs/reference/plan.md
-/// describes it. Each `line` is that of the file which the part was read from, or 0.
+/// A plan says who does what in a short film, with no positions or times. Each `line` field is the
+/// line number in the plan's file, or 0. docs/reference/plan.md describes the format.
 
 enum class DayTime : std::uint8_t { day, dusk, night };
 enum class Weather : std::uint8_t { clear, rain, snow };
@@ -20,7 +20,7 @@ enum class Feeling : std::uint8_t { neutral, happy, loving, shy, sad, angry, sur
 enum class ShotKind : std::uint8_t { automatic, establishing, two_shot, close, reaction };
 
 struct Scene {
-  std::string set = "room";  ///< One of ours, or a file.
+  std::string set = "room";  ///< A built-in set's name, or a file.
   DayTime time = DayTime::day;
   Weather weather = Weather::clear;
   int line = 0;
@@ -28,26 +28,26 @@ struct Scene {
 
 struct CastMember {
   std::string id;
-  std::string avatar;  ///< One of our characters, or a file.
-  /// Where they start: left, centre, right, offstage or a place of the set. Or the staging chooses.
+  std::string avatar;  ///< A built-in character's name, or a file.
+  /// Where they start: left, centre, right, offstage or a place of the set. Empty means automatic.
   std::string place;
   int line = 0;
-  float height_m = 0;  ///< Or the avatar's own.
+  float height_m = 0;  ///< 0 keeps the avatar's own height.
 };
 
 struct PlannedProp {
   std::string id;
-  std::string kind;    ///< One of ours, or a file.
-  std::string holder;  ///< Who has it at the start. With nobody it lies on the floor.
+  std::string kind;    ///< A built-in prop's name, or a file.
+  std::string holder;  ///< The id of who holds it at the start. If empty, it lies on the floor.
   int line = 0;
 };
 
 struct PlannedAction {
   std::string name;
-  std::vector<std::string> who;  ///< An action for two has one. Several do any other together.
-  std::string whom;              ///< The partner, or the one that it is meant for.
+  std::vector<std::string> who;  ///< Cast ids: one in an action for two, or else all who do it.
+  std::string whom;              ///< The id of the partner, or of whom the action is aimed at.
   std::string prop;
-  std::string place;  ///< Walked to, sat on or pointed at.
+  std::string place;  ///< The place in the set to walk to, sit on or point at.
   Feeling mood = Feeling::neutral;
   ShotKind shot = ShotKind::automatic;
   std::string words;  ///< Spoken by the first of `who`, and shown as a caption.
@@ -63,11 +63,11 @@ struct Plan {
   std::vector<CastMember> cast;
   std::vector<PlannedProp> props;
   std::vector<PlannedAction> actions;  ///< In order.
-  /// What it was read from, if anything. The files that it names are found from its folder.
+  /// The file that it was read from, if any. Paths in the plan are relative to its folder.
   std::filesystem::path file;
 };
 
-/// The names that a plan's file gives them, such as "two-shot". Any letter case is found.
+/// Convert to and from the names used in plan files, such as "two-shot". Lookup ignores case.
 std::string_view day_time_name(DayTime time);
 std::string_view weather_name(Weather weather);
 std::string_view feeling_name(Feeling feeling);
@@ -77,11 +77,11 @@ std::optional<Weather> find_weather(std::string_view name);
 std::optional<Feeling> find_feeling(std::string_view name);
 std::optional<ShotKind> find_shot(std::string_view name);
 
-/// Fails unless the ids are unique, each reference is to one of them, and the limits hold. Whether
-/// its actions, avatars, sets, places and kinds of prop exist is for the staging to say.
+/// Fails unless ids are unique, references are valid and the limits hold. Whether the named
+/// actions, avatars, sets, places and props exist is checked later, by `stage_story`.
 Result<> check_plan(const Plan& plan);
 
-/// The message begins "FILE, line N: ", with as much of that as is known.
+/// Makes an error whose message begins "FILE, line N: ", as far as those are known.
 Error error_at(const Plan& plan, int line, std::string message, std::string hint);
 
 }  // namespace baolero

@@ -5,14 +5,14 @@
 #include <string_view>
 #include <vector>
 
-/// How a text is read out: by a typewriter, and by a speech engine.
+/// Prepares text for a typewriter effect and for a speech engine.
 namespace baolero {
 
-/// Cuts words into pages for a dialogue box: at a blank line, or else between sentences if it can.
-/// Each run of spaces and control characters becomes one space, but for newlines.
+/// Splits text into pages for a dialogue box: at blank lines, or else between sentences if it can.
+/// Each run of spaces and control characters, other than newlines, becomes one space.
 std::vector<std::string> split_pages(std::string_view words);
 
-/// A text said at an easy pace, from time 0.
+/// The timing of a text's letters when it is spoken at an easy pace, from time 0.
 struct Pacing {
   struct Letter {
     float start_s = 0;
@@ -21,7 +21,7 @@ struct Pacing {
 
   std::vector<Letter> letters;  ///< One for each grapheme cluster, in rising order.
   float length_s = 0;
-  /// Of an `Utterance` whose mouth keeps time with these letters.
+  /// The duration to give an `Utterance` so that its lip sync keeps time with these letters.
   float utterance_s = 0;
 };
 
@@ -29,12 +29,12 @@ Pacing pace_letters(std::string_view text);
 
 enum class Tongue : std::uint8_t { english, chinese, japanese, korean, russian };
 
-/// By its script. Any kana make it Japanese, and pinyin is Chinese.
+/// Guesses a text's language from its writing system. Any kana mean Japanese; pinyin is Chinese.
 Tongue tongue_of(std::string_view text);
 
-/// Words that a speech engine can be given.
+/// Text that has been cleaned for a speech engine.
 struct Sayable {
-  /// With no emoji, markup or control characters. It is empty if it has nothing to say.
+  /// The text without emoji, markup or control characters. Empty if there is nothing to say.
   std::string text;
   bool guessed = false;  ///< It had kanji, which were given their Chinese sounds.
 };

@@ -15,18 +15,18 @@ struct Utterance {
   std::string text;
   float start_s = 0;
   float duration_s = 0;
-  /// For one that has been recorded: the mouth at a time since its start, and the caller's own
-  /// number for the recording.
+  /// For recorded speech: the mouth at a time since the utterance began, and the caller's own index
+  /// of the recording. Otherwise they are empty and -1.
   std::function<FaceWeights(float time_s)> mouth;
   int recording = -1;
 };
 
-/// Cuts words in Chinese, Japanese or English into captions of two lines at most, which follow one
-/// another from time 0. Each lasts long enough to be said and to be read. Blank words give none.
+/// Splits Chinese, Japanese or English text into consecutive captions of up to two lines, from time
+/// 0. Each lasts long enough to be said and read. Blank text gives none.
 std::vector<Utterance> split_speech(std::string_view words);
 
-/// The mouth of one who says some utterances, in any order. One that is given less time than
-/// `split_speech` would give it, or that the next cuts short, is said faster.
+/// Lip sync from text, for utterances given in any order. One that has less time than
+/// `split_speech` would give it, or that the next cuts short, is mouthed faster.
 class Mouthing {
  public:
   explicit Mouthing(std::span<const Utterance> utterances);

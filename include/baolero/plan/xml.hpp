@@ -10,7 +10,7 @@ namespace baolero {
 Result<Plan> decode_plan(std::string_view text, const std::filesystem::path& file);
 Result<Plan> load_plan(const std::filesystem::path& file);
 
-/// Of what XML cannot hold, a control character becomes a space, and a broken one U+FFFD.
+/// Encodes a plan as XML. Control characters become spaces, and invalid UTF-8 becomes U+FFFD.
 std::string encode_plan(const Plan& plan);
 
 }  // namespace baolero

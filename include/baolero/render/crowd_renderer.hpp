@@ -5,15 +5,15 @@
 
 namespace baolero {
 
-/// What a camera shows in a picture of this size.
+/// The `View` that `Crowd::update` needs, for a camera and a picture size.
 View view_of(const Camera& camera, Size size);
 
-/// Draws a crowd of 3D avatars in a studio. The copies of one avatar that are at one mesh level are
-/// instances of one draw for each material. One thread uses it at a time.
+/// Draws a crowd of 3D avatars against a backdrop. Members with the same avatar and mesh level are
+/// instanced, with one draw for each material. One thread may use it at a time.
 class CrowdRenderer {
  public:
-  /// For the members that the crowd has now. It keeps their models, but not the crowd. Crowds are
-  /// always drawn through Vulkan, so here the CPU means Mesa's software driver.
+  /// Makes a renderer for the crowd's current members. It keeps their models, but not the crowd.
+  /// Crowds are always drawn through Vulkan, so here the CPU means Mesa's software driver.
   static Result<CrowdRenderer> create(const Crowd& crowd, Size size,
                                       RendererKind kind = RendererKind::automatic);
 
@@ -21,8 +21,8 @@ class CrowdRenderer {
   CrowdRenderer& operator=(CrowdRenderer&&) noexcept;
   ~CrowdRenderer();
 
-  /// Takes the crowd as it was last updated, for this camera. It may then move on while `draw`
-  /// runs on another thread.
+  /// Copies the crowd's current poses for the next `draw`. The crowd may then be updated while
+  /// `draw` runs on another thread.
   Result<> stage(const Crowd& crowd, const Camera& camera, const Studio& studio = {});
   Result<Image> draw();
 

@@ -20,8 +20,8 @@ enum class RendererKind : std::uint8_t {
 /// Why an automatic renderer of this process last gave up the GPU. Empty if none has.
 std::string gpu_failure();
 
-/// Draws one avatar in a studio, with no window.
-/// If it is a group with a set, the set is the studio. One thread uses it at a time.
+/// Draws one avatar against a backdrop, with no window. If the avatar is a group with a set, the
+/// set replaces the backdrop. One thread may use it at a time.
 class Renderer {
  public:
   static Result<Renderer> create(std::shared_ptr<const Avatar> avatar, Size size,

@@ -44,10 +44,10 @@ using PerSide = EnumArray<Side, T, 2>;
 inline constexpr auto both_sides = enum_values<Side, 2>;
 
 constexpr Side opposite(Side side) { return side == Side::left ? Side::right : Side::left; }
-/// The sign of x on that side of a character at rest.
+/// The sign of x on that side of a character at rest: +1 on the left and -1 on the right.
 constexpr float outward(Side side) { return side == Side::left ? 1.f : -1.f; }
 
-/// The bones of a limb. `upper`, `lower` and `end` are joined by a ball, a hinge and a ball.
+/// The bones of an arm or leg. The joint of `lower` is a hinge, and the others are ball joints.
 struct Limb {
   Bone upper, lower, end;
 };
@@ -65,7 +65,7 @@ constexpr Bone shoulder(Side side) {
 }
 constexpr Bone toes(Side side) { return side == Side::left ? Bone::left_toes : Bone::right_toes; }
 
-/// Fingers count from the thumb, and their three parts from the palm.
+/// `finger` runs from 0 (thumb) to 4, and `part` from 0 (nearest the palm) to 2.
 constexpr Bone finger_bone(Side side, int finger, int part) {
   const Bone first =
       side == Side::left ? Bone::left_thumb_metacarpal : Bone::right_thumb_metacarpal;
@@ -76,7 +76,7 @@ constexpr Bone finger_bone(Side side, int finger, int part) {
 std::string_view bone_name(Bone bone);
 std::optional<Bone> find_bone(std::string_view name);
 
-/// The hips are their own parent.
+/// The parent in the full humanoid. For the hips it returns the hips.
 Bone parent_bone(Bone bone);
 
 /// The same bone on the other side, or the bone itself on the midline.

@@ -7,25 +7,25 @@
 #include "baolero/rig/face.hpp"
 #include "baolero/rig/skeleton.hpp"
 
-/// Keyed motion on one skeleton's own joints, with the meaning that glTF gives it.
+/// Keyframe animation of one skeleton's joints, with glTF's semantics.
 namespace baolero {
 
 enum class Interpolation : std::uint8_t { step, linear, cubic };
 
-/// `T` is float, Vec3 or Quat. The first and last values are held beyond the ends.
+/// A keyframe curve of float, Vec3 or Quat. The first and last values are held beyond the ends.
 template <class T>
 struct Keys {
-  std::vector<float> times_s;  ///< Rising.
+  std::vector<float> times_s;  ///< In increasing order.
   std::vector<T> values;       ///< One for each time.
   Interpolation interpolation = Interpolation::linear;
-  /// For cubic keys: the change a second into and out of each. With none, each key is level.
+  /// The tangents of cubic keys, in units per second. If they are empty, every tangent is flat.
   std::vector<T> slopes_in, slopes_out;
 
-  /// `fallback` if there are no keys.
+  /// Evaluates the curve. Returns `fallback` if there are no keys.
   T at(float time_s, T fallback) const;
 };
 
-/// A part with no keys stays as it is.
+/// One joint's curves, relative to its parent. A curve with no keys leaves the pose unchanged.
 struct JointTrack {
   int joint = 0;
   Keys<Vec3> translation;
@@ -46,12 +46,12 @@ struct Clip {
   std::vector<ClipEvent> events;
 };
 
-/// Writes what the clip has keys for. An `Animation` is the fast way.
+/// Samples the clip's curves into `pose`. For repeated playback, an `Animation` is faster.
 void evaluate(const Clip& clip, float time_s, std::span<Transform> pose);
 FaceWeights evaluate_face(const Clip& clip, float time_s);
 
-/// Every time at which a joint or the face has a key, and both ends, in order. A step also counts
-/// the moment before it.
+/// The sorted times of all joint and face keys, with the clip's start and end. A step key also adds
+/// the instant before it.
 std::vector<float> key_times(const Clip& clip);
 
 }  // namespace baolero

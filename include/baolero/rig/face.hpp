@@ -4,7 +4,7 @@
 
 namespace baolero {
 
-/// The preset expressions of VRM 1.0, and two for the brows alone, which it lacks.
+/// Face channels: the preset expressions of VRM 1.0, and two of our own for the brows.
 // clang-format off
 enum class Face : std::uint8_t {
   happy, angry, sad, relaxed, surprised,
@@ -19,7 +19,7 @@ enum class Face : std::uint8_t {
 inline constexpr std::size_t face_count = 20;
 inline constexpr auto all_faces = enum_values<Face, face_count>;
 
-/// Each from 0 to 1.
+/// A weight from 0 to 1 for each face channel.
 using FaceWeights = EnumArray<Face, float, face_count>;
 
 FaceWeights blend(const FaceWeights& from, const FaceWeights& to, float share);

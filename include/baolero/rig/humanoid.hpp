@@ -8,9 +8,9 @@
 namespace baolero {
 
 struct HumanPose {
-  /// How far the hips are from their place at rest, in leg lengths.
+  /// The hips' offset from their rest position, in leg lengths.
   Vec3 travel{0};
-  /// Each relative to its parent bone.
+  /// Each bone's rotation relative to its parent bone.
   PerBone<Quat> rotations = PerBone<Quat>::filled(no_rotation);
 
   bool operator==(const HumanPose&) const = default;
@@ -18,20 +18,20 @@ struct HumanPose {
 
 /// One character's measurements.
 struct Proportions {
-  /// Where each joint is at rest. A bone that the character lacks sits on its parent.
+  /// Each joint's rest position in model space. A missing bone has its parent's position.
   PerBone<Vec3> rest;
   /// How far the sole reaches behind the ankle, and in front of the toes' joint.
   float heel_m = 0;
   float toe_m = 0;
 
-  /// From the parent's joint to this one.
+  /// The vector from the parent's joint to this one, at rest.
   Vec3 offset(Bone bone) const { return rest[bone] - rest[parent_bone(bone)]; }
-  /// Of a limb when it is straight.
+  /// The length of a limb when it is straight.
   float length_m(Limb limb) const;
   float leg_length_m() const;
 };
 
-/// The lengths that set an ordinary human figure apart. The defaults are an adult of 1.7 m.
+/// The lengths from which `human_proportions` builds a body. The defaults are an adult of 1.7 m.
 struct BodyLengths {
   float thigh_m = 0.41f;
   float shin_m = 0.40f;
@@ -42,12 +42,12 @@ struct BodyLengths {
   float forearm_m = 0.25f;
 };
 
-/// From the head's joint to its top, in such a figure.
+/// The distance from the head joint to the top of the head, in `human_proportions`.
 inline constexpr float human_head_m = 0.17f;
 
 Proportions human_proportions(const BodyLengths& lengths = {});
 
-/// A pose in world space.
+/// The position and rotation of every bone in world space.
 struct PosedBody {
   PerBone<Vec3> positions;
   PerBone<Quat> rotations;
@@ -55,7 +55,7 @@ struct PosedBody {
 
 PosedBody pose_body(const Proportions& proportions, const HumanPose& pose);
 
-/// The way back. Of the positions it reads only that of the hips.
+/// The inverse of `pose_body`. It reads every rotation, but only the position of the hips.
 HumanPose pose_of(const Proportions& proportions, const PosedBody& body);
 
 /// The ends of a foot's sole, and the point under the toes' joint that it pivots on.
@@ -67,18 +67,18 @@ struct Sole {
 
 Sole sole_of(const Proportions& proportions, const PosedBody& body, Side side);
 
-/// The axis that a positive turn bends a knee about, in the thigh's space.
+/// A knee bends by a positive rotation about this axis, in the thigh's space.
 inline constexpr Vec3 knee_axis = x_axis;
-/// The same for an elbow, in the upper arm's space.
+/// An elbow bends by a positive rotation about this axis, in the upper arm's space.
 constexpr Vec3 elbow_axis(Side side) { return {0, -outward(side), 0}; }
 
 HumanPose blend(const HumanPose& from, const HumanPose& to, float share);
 
-/// Left for right, across the plane x = 0.
+/// Swaps left and right, by reflection in the plane x = 0.
 HumanPose mirror(const HumanPose& pose);
 inline Quat mirror(Quat rotation) { return {rotation.w, rotation.x, -rotation.y, -rotation.z}; }
 
-/// What is given for the left side, as it is on this one. It takes a right one to the left too.
+/// Mirrors a value if `side` is right. It converts a left-side value to that side, or back.
 inline Vec3 for_side(Side side, Vec3 left) { return left * Vec3(outward(side), 1, 1); }
 inline Quat for_side(Side side, Quat left) { return side == Side::left ? left : mirror(left); }
 

@@ -32,17 +32,17 @@ Pose rest_pose(const Skeleton& skeleton);
 /// Writes each joint's transform in the space of the whole model.
 void to_model_space(const Skeleton& skeleton, std::span<const Transform> pose,
                     std::span<Mat4> matrices);
-/// The same for one joint, or for `no_joint`.
+/// The model-space matrix of one joint. For `no_joint` it is the identity.
 Mat4 model_matrix(const Skeleton& skeleton, std::span<const Transform> pose, int joint);
 
 std::vector<Mat4> rest_matrices(const Skeleton& skeleton);
 
-/// Each joint at rest in the model's space, worked out once.
+/// The rest pose in model space, cached.
 struct RestPose {
   explicit RestPose(const Skeleton& skeleton) : RestPose(skeleton, rest_matrices(skeleton)) {}
   RestPose(const Skeleton& skeleton, std::span<const Mat4> rest);
 
-  /// Between a joint's own rotation and its turn from rest, in the model's axes at rest.
+  /// Convert between a joint's local rotation and `turn`, its rotation from rest in model axes.
   Quat to_local(int joint, Quat turn) const {
     return glm::conjugate(parents[joint]) * turn * rotations[joint];
   }
@@ -54,13 +54,13 @@ struct RestPose {
   std::vector<Quat> rotations, parents;
 };
 
-/// Whether a joint hangs from another, at any depth.
+/// Whether `joint` is a descendant of `above`, at any depth.
 bool is_below(const Skeleton& skeleton, int joint, int above);
 
-/// A skeleton of the humanoid's bones alone, without those that sit on their parent.
+/// Builds a skeleton of humanoid bones only. It leaves out bones that are at their parent's place.
 Skeleton make_skeleton(const Proportions& proportions);
 
-/// The nearest bone above this one that the skeleton has.
+/// The nearest ancestor of a bone that the skeleton has.
 Bone present_parent(const Skeleton& skeleton, Bone bone);
 
 }  // namespace baolero

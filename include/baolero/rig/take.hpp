@@ -6,17 +6,17 @@
 
 namespace baolero {
 
-/// A layer of a 2D figure. It is bent, skewed, scaled and turned about its pivot, and then moved.
+/// The state of a 2D layer. It is bent, skewed, scaled and rotated about its pivot, then moved.
 struct LayerState {
   Vec2 offset_px{0};
   Vec2 scale{1};
-  float rotation = 0;  ///< Clockwise.
-  /// What is a pixel below the pivot moves this far to the right.
+  float rotation = 0;  ///< In radians, clockwise.
+  /// Horizontal shear: the shift to the right, in pixels, for each pixel below the pivot.
   float skew = 0;
-  /// The same at the layer's far end, but growing with the distance, as a lock of hair curves.
+  /// A shear that grows from 0 at the pivot to this value at the far end, so the layer curves.
   float bend = 0;
   Vec4 colour{1};  ///< sRGB and opacity, which multiply its picture.
-  float z = 0;     ///< Among all the figure's layers, higher is nearer. Of equals the later is.
+  float z = 0;     ///< Draw order in the figure. Higher is in front; on a tie, the later layer.
   bool visible = true;
 
   bool operator==(const LayerState&) const = default;
@@ -26,9 +26,9 @@ struct LayerState {
 struct CutoutFrame {
   std::vector<float> parameters;
   std::vector<LayerState> layers;
-  Vec4 tint{1};  ///< sRGB and opacity, for the whole.
+  Vec4 tint{1};  ///< sRGB and opacity, which multiply the whole figure.
   bool flip = false;
-  /// Higher is nearer. At 0 it stands among 3D actors by its depth.
+  /// Draw order among actors: higher is in front. At 0 it is sorted with 3D actors by depth.
   int order = 0;
 
   bool operator==(const CutoutFrame&) const = default;
@@ -38,11 +38,11 @@ struct CutoutFrame {
 struct TakeFrame {
   Pose pose;
   std::vector<float> morph_weights;
-  /// After overrides, for those that change materials. Empty means all 0.
+  /// Each expression's weight after overrides, for changing materials. Empty means all 0.
   std::vector<float> expression_weights;
-  double time_s = 0;  ///< For textures that move.
-  Vec2 gaze{0};       ///< As a performance has it, for files that keep it apart from the eyes.
-  std::vector<CutoutFrame> cutouts;  ///< One for each of the avatar's.
+  double time_s = 0;  ///< Drives animated textures.
+  Vec2 gaze{0};       ///< As in `PerformanceFrame`, for formats that store gaze separately.
+  std::vector<CutoutFrame> cutouts;  ///< One for each of `Avatar::cutouts`.
 
   bool operator==(const TakeFrame&) const = default;
 };

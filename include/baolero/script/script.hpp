@@ -8,16 +8,16 @@
 /// Plays a Lua script into frames that are ready to draw. docs/reference/lua.md is its reference.
 namespace baolero {
 
-/// What a script gets from its host. Each path has passed the script's limits on what it may read.
+/// Loaders that the host gives a script. Paths have already been checked against its sandbox.
 struct ScriptSources {
-  /// Each takes one of our names, or a path, which alone has a slash in it.
+  /// The next three take a built-in name or a path. Only a path has a slash in it.
   std::function<Result<std::shared_ptr<const Avatar>>(const std::string&)> avatar;
   std::function<Result<std::vector<SharedItem>>(const std::string&)> items;
   std::function<Result<SoundFile>(const std::string&)> sound;
   std::function<Result<Performance>(const std::filesystem::path& video, double start_s,
                                     double end_s, int person)>
       capture;
-  /// The cast may be fewer than the message needs.
+  /// Stages a message. `cast` may have fewer avatars than the message needs.
   std::function<Result<Story>(const std::string& message, std::uint32_t seed,
                               std::vector<std::shared_ptr<const Avatar>> cast)>
       story;
@@ -25,13 +25,13 @@ struct ScriptSources {
 };
 
 struct ScriptOptions {
-  std::vector<std::string> arguments;  ///< It may read those that are files or folders.
+  std::vector<std::string> arguments;  ///< The script may read any that name files or folders.
   double fps = 30;
   float aspect = 16.f / 9;
   /// Frames before the start are played but not kept, and the script is stopped at the end.
   double start_s = 0;
   double end_s = std::numeric_limits<double>::infinity();
-  /// Each until the script sets its own.
+  /// Defaults, which apply until the script sets its own.
   std::string background;
   float wind_m_s = 0;
   Framing framing = Framing::whole;
@@ -44,17 +44,17 @@ struct ScriptOptions {
 
 /// All that one picture shows.
 struct FootageFrame {
-  TakeFrame take;  ///< Of the group that `make_group` makes of its act's members.
+  TakeFrame take;  ///< The pose of `make_group` of the act's members.
   Camera camera;
   Studio studio;
   BoxState box;
-  float fade = 0;  ///< To black.
+  float fade = 0;  ///< The fade to black, from 0 to 1.
 };
 
-/// A stretch in which nobody comes, goes or changes clothes.
+/// A run of frames in which nobody enters, leaves or changes clothes.
 struct ScriptAct {
   std::vector<std::shared_ptr<const Avatar>> members;
-  std::string background;  ///< As `Background` takes it, "none", or empty for the studio.
+  std::string background;  ///< A name for `Background::open`, "none", or empty for the backdrop.
   std::vector<FootageFrame> frames;
 };
 
@@ -64,7 +64,7 @@ struct Footage {
   std::vector<std::filesystem::path> inputs;  ///< The files that it read.
 };
 
-/// An error names the script's file and line. The footage has at least one frame.
+/// Runs a script. Errors name its file and line. The result has at least one frame.
 Result<Footage> play_script(const std::filesystem::path& script, const ScriptOptions& options,
                             const ScriptSources& sources, const Monitor& monitor = {});
 

@@ -21,16 +21,16 @@ struct Camera {
   Mat4 view_projection(float aspect, float nearest = 0.25f, float farthest = 4) const;
 };
 
-/// Takes a camera round its target.
+/// An adjustment that moves a camera around its target.
 struct Orbit {
-  float yaw = 0;    ///< To the audience's right.
-  float pitch = 0;  ///< Upward.
-  float zoom = 1;   ///< Divides its distance.
+  float yaw = 0;    ///< In radians, positive to the audience's right.
+  float pitch = 0;  ///< In radians, positive upward.
+  float zoom = 1;   ///< Divides the distance to the target.
 
   bool operator==(const Orbit&) const = default;
 };
 
-/// It stays above the floor, and short of looking straight down.
+/// Applies an orbit, limited so the camera stays above the floor and never looks straight down.
 Camera orbit_round(const Camera& camera, const Orbit& orbit);
 
 /// `upper` is from the waist up, for a figure that has a waist.
@@ -39,18 +39,18 @@ enum class Framing : std::uint8_t { whole, upper };
 /// How the camera sees a take, from one cut to the next.
 struct Shot {
   double start_s = 0;
-  float yaw = 0;  ///< Round to the audience's right.
+  float yaw = 0;  ///< In radians around the subject, positive to the audience's right.
   float look_down = 7 * degree;
   Framing framing = Framing::whole;
   Run vertices;  ///< The part of the mesh to frame, such as one member of a group. Empty for all.
 };
 
-/// The shots are in order, and the first covers what is before it.
+/// Plans a camera for each frame from sorted shots. The first also covers the time before it.
 std::vector<Camera> plan_camera(const Avatar& avatar, const Take& take, float aspect,
                                 std::span<const Shot> shots);
 
-/// A camera for each frame of a take. It keeps the avatar in a picture of this shape, and as
-/// it knows what is coming, it starts to move early and never hurries.
+/// Plans a camera for each frame of a take, which keeps the avatar in the picture. It looks ahead,
+/// so it starts to move early and moves smoothly.
 std::vector<Camera> plan_camera(const Avatar& avatar, const Take& take, float aspect,
                                 Framing framing = Framing::whole);
 

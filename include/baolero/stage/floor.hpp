@@ -6,16 +6,16 @@
 /// Where a crowd stands, and how it is filmed. The audience is towards +Z.
 namespace baolero {
 
-/// The box that an actor's skin stays in, all through a part that is fitted to it.
+/// The bounds of an actor's skin over a whole performance, which must be fitted to it.
 Bounds room_needed(Actor actor, const Performance& part);
 
-/// A place for each dancer at which no two rooms meet. They fill rows from the front, each row
-/// wider than the last, and each stands a little off its mark.
+/// Places dancers so that their `rooms`, from `room_needed`, do not overlap. They fill ever wider
+/// rows from the front, each with a small random offset.
 std::vector<Vec3> fill_floor(std::span<const Bounds> rooms, std::uint32_t seed);
 
-/// A camera for each frame, for dancers whose rooms are in the world. A shot from the front holds
-/// up to a thousand, one from the side a dozen, and one that is framed `upper` the nearest two. If
-/// it `drifts`, each shot slowly swings round and moves in.
+/// Plans a camera for each frame, given the dancers' bounds in world space. A front shot frames up
+/// to a thousand dancers, a side shot a dozen, and an `upper` shot the nearest two. With `drifts`,
+/// each shot slowly orbits and moves in.
 std::vector<Camera> plan_floor_camera(std::span<const Bounds> rooms, std::span<const Shot> shots,
                                       std::size_t frames, double fps, float aspect, bool drifts);
 

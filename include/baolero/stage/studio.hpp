@@ -6,10 +6,10 @@
 
 namespace baolero {
 
-/// A seamless studio with a dotted floor at y = 0, and its light. Colours are linear.
-/// A set that is drawn stands in for the wall and floor, and takes the shadow.
+/// The default surroundings: a seamless wall, a dotted floor at y = 0, and the lighting. Colours
+/// are linear. A set, if there is one, replaces the wall and floor and receives the shadow.
 struct Studio {
-  /// Without it there is no wall, floor or shadow, and the picture has alpha.
+  /// If false, no wall, floor or shadow is drawn, and the picture has alpha.
   bool backdrop = true;
   Vec3 wall_colour = linear_colour(0x58b7b0);
   Vec3 glow_colour = linear_colour(0xb4e8d6);  ///< The pool of light behind the actor.
@@ -21,7 +21,7 @@ struct Studio {
   Vec3 light_colour{0.92f};
   Vec3 sky_colour{0.1f};
   Vec3 ground_colour{0.06f};
-  /// More light from all round for PBR alone, which has no shade colour to fall back on.
+  /// Extra ambient light for PBR materials, which have no shade colour to fall back on.
   Vec3 environment_colour{0.3f};
 };
 

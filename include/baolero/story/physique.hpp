@@ -12,8 +12,8 @@ namespace baolero {
 struct SkinSpot {
   Vec3 position{0};
   Vec3 normal = z_axis;
-  Skin skin;                    ///< Of the avatar's own joints.
-  std::array<Bone, 4> bones{};  ///< The bone that carries each of those.
+  Skin skin;                    ///< Skin weights, on the avatar's own joints.
+  std::array<Bone, 4> bones{};  ///< The humanoid bone that carries each of those joints.
 };
 
 /// An ellipsoid that fills a part of a body, at rest.
@@ -23,35 +23,35 @@ struct Bulk {
   Vec3 radii{0};
 };
 
-/// What staging needs to know of a body, all found on its mesh. What hangs on springs is left out.
+/// A body's measurements for staging a story, taken from its mesh without the parts on springs.
 class Physique {
  public:
-  /// Every length is the avatar's times `scale`.
+  /// Measures the avatar, and multiplies every length by `scale`.
   explicit Physique(std::shared_ptr<const Avatar> avatar, float scale = 1);
 
   const Avatar& avatar() const { return *avatar_; }
   float scale() const { return scale_; }
   const Proportions& proportions() const { return proportions_; }
-  /// The body whose legs walk: its own, or a person of its size for one on four legs.
+  /// The proportions used for walking: its own, or for a quadruped those of a person of its size.
   const Proportions& walker() const { return walker_; }
   float height_m() const { return height_m_; }
   float leg_m() const { return leg_m_; }
 
-  /// From the hips up. The last is the head, and a round body has only that.
+  /// The trunk's ellipsoids from the hips up. The last is the head; a round body has only that.
   std::span<const Bulk> trunk() const { return trunk_; }
-  /// Of the limb that hangs from this bone.
+  /// The radius of the limb segment at this bone.
   float girth_m(Bone bone) const { return girths_m_[bone]; }
-  /// How far the trunk reaches to the side, up from the hips' underside, and to the front.
+  /// The bounding box of the trunk at rest.
   Bounds extent() const;
 
-  /// A body on four legs has its mouth for each palm.
+  /// A named contact point. For a quadruped, either palm gives its mouth.
   const SkinSpot& spot(Spot spot, Side side) const {
     return spots_[static_cast<std::size_t>(spot)][side];
   }
   /// The skin of the trunk or legs that faces a point in the world.
   SkinSpot skin_facing(const PosedBody& body, Vec3 point) const;
 
-  /// Where a pose takes what is on a bone.
+  /// Moves a rest position that is attached to a bone to where the pose puts it.
   Vec3 carry(const PosedBody& body, Bone bone, Vec3 point) const {
     return body.positions[bone] + body.rotations[bone] * (point - proportions_.rest[bone]);
   }
@@ -67,7 +67,7 @@ class Physique {
   };
 
   Vec3 vertex(std::uint32_t index) const { return avatar_->mesh.vertices[index].position * scale_; }
-  /// The outermost skin on the way from outside to `inside`, among the facets of a range of bones.
+  /// Casts a ray from outside towards `inside`, at the triangles of bones `first` to `last`.
   std::optional<SkinSpot> probe(Vec3 inside, Vec3 outward, Bone first, Bone last) const;
   SkinSpot probe_trunk(Vec3 inside, Vec3 outward) const;
   Bounds box_of(Bone first, Bone last) const;
@@ -81,7 +81,7 @@ class Physique {
   float scale_;
   Proportions proportions_, walker_;
   float height_m_, leg_m_;
-  std::vector<Bone> carriers_;  ///< For each joint.
+  std::vector<Bone> carriers_;  ///< The humanoid bone that carries each joint.
   std::vector<Facet> facets_;
   std::vector<Bulk> trunk_;
   PerBone<float> girths_m_;

@@ -12,16 +12,16 @@
 
 namespace baolero {
 
-/// The actions of ours.
+/// The built-in actions.
 std::vector<Action> own_actions();
 
 struct StoryOptions {
   double fps = 30;
   float aspect = 16.f / 9;
-  bool set = true;  ///< Without one there is nothing to walk round or sit on.
-  /// Gives what a step with "perform" plays.
+  bool set = true;  ///< Builds the plan's set. Without it there is nothing to walk round or sit on.
+  /// Supplies the motion for an action's "perform" step.
   std::function<Result<Performance>(const PlannedAction&)> motion;
-  /// Gives an action's words from time 0, if they are not to be timed by `split_speech`.
+  /// Supplies an action's timed speech, from time 0. If unset, `split_speech` times it.
   std::function<Result<std::vector<Utterance>>(const PlannedAction&)> speech;
 };
 
@@ -29,7 +29,7 @@ struct StoryOptions {
 struct Contact {
   struct End {
     std::size_t member = 0;
-    Vertex vertex;  ///< Its place at rest, and its skin.
+    Vertex vertex;  ///< The touching point at rest, with its skin weights.
   };
 
   std::string action;
@@ -37,12 +37,12 @@ struct Contact {
   std::array<End, 2> ends;
 };
 
-/// A plan as it is performed.
+/// A staged plan: the motion, cameras and captions of its film.
 struct Story {
   /// The cast in the plan's order, then the props, then the set. All takes are of one length.
   std::vector<std::shared_ptr<const Avatar>> members;
   std::vector<Take> takes;
-  /// The first of the cast, at its avatar's own size.
+  /// The motion of the first cast member alone, at its avatar's own size.
   Performance lead;
   Take lead_take;
 
@@ -53,12 +53,12 @@ struct Story {
   std::vector<std::string> warnings;  ///< Where the staging had to adapt, or fell short.
 };
 
-/// Turns a plan into poses, cameras and light for these bodies, one for each of its cast. Of
-/// actions with one name the last is used. The same inputs give the same story.
+/// Stages a plan as poses, cameras and light. `cast` has an actor for each of the plan's. If
+/// actions share a name, the last is used. The same inputs give the same story.
 Result<Story> stage_story(const Plan& plan, std::vector<Actor> cast,
                           std::span<const Action> actions, const StoryOptions& options = {});
 
-/// The farthest that a contact's ends are apart, on the posed meshes.
+/// The largest distance between a contact's two ends, measured on the posed meshes.
 float widest_gap_m(const Story& story, const Contact& contact);
 
 }  // namespace baolero

@@ -5,25 +5,25 @@
 #include "baolero/core/limits.hpp"
 #include "baolero/jobs/jobs.hpp"
 
-/// The local page. docs/guide/studio.md describes it.
+/// The studio, a local web app. docs/guide/studio.md describes it.
 namespace baolero {
 
 using FilmJob = std::variant<CaptureJob, DanceJob, PlayJob, StoryJob>;
-/// Reads a command's arguments as the program does, so that a preview is of what an export makes.
+/// Parses arguments as the command line does, so that a preview matches the export.
 using FilmParser = std::function<Result<FilmJob>(std::span<const std::string>)>;
 
 struct StudioJob {
-  std::filesystem::path folder;  ///< Or Baolero in the user's home.
-  int port = 0;                  ///< Or any that is free.
+  std::filesystem::path folder;  ///< The work folder. Empty means Baolero in the user's home.
+  int port = 0;                  ///< 0 picks a free port.
   int max_upload_mib = limits::max_upload_mib;
   bool open_browser = true;
-  std::filesystem::path program;  ///< That runs each export. Or this one.
+  std::filesystem::path program;  ///< The executable that runs exports. Empty means this one.
   FilmParser parse;
-  /// Gets the page's address, with its token, once it answers.
+  /// Called with the page's URL, including its token, once the server is ready.
   std::function<void(const std::string& url)> ready = [](const std::string&) {};
 };
 
-/// Serves the page until the monitor cancels, which is no failure.
+/// Serves the page until the monitor cancels, and then returns success.
 Result<> run(const StudioJob& job, const Monitor& monitor);
 
 }  // namespace baolero

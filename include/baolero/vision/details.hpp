@@ -8,7 +8,7 @@
 /// The landmarks of hands and the face. Left is the person's own.
 namespace baolero {
 
-/// MediaPipe's 21: the wrist, then four for each finger from the thumb, from the palm outward.
+/// MediaPipe's 21 hand landmarks: the wrist, then four per finger, thumb first, from the palm out.
 struct HandMarks {
   static constexpr int count = 21;
   static constexpr int at(int finger, int part) { return 1 + 4 * finger + part; }
@@ -24,13 +24,13 @@ struct EyeMarks {
 };
 
 struct FaceMarks {
-  std::array<EyeMarks, 2> eyes{};  ///< Left, then right, as are the next.
+  std::array<EyeMarks, 2> eyes{};  ///< Left, then right, as in `mouth_corners`.
   std::array<Vec3, 2> mouth_corners{};
-  Vec3 upper_lip{0}, lower_lip{0};  ///< Their inner edges.
+  Vec3 upper_lip{0}, lower_lip{0};  ///< The inner edges of the lips.
   Vec3 forehead{0}, under_nose{0};
 };
 
-/// Each is there if it was large enough in the picture and was found.
+/// Hand and face landmarks. Each is unset if it was not found, or was too small in the picture.
 struct Details {
   std::array<std::optional<HandMarks>, 2> hands;
   std::optional<FaceMarks> face;

@@ -34,7 +34,7 @@ constexpr Mark mirror_mark(Mark mark) {
 }
 
 struct Landmark {
-  /// From the picture's top left. It may lie outside, where it is the model's guess.
+  /// The position from the picture's top left. Outside the picture it is the model's guess.
   Vec2 pixel{0};
   /// Metres from between the hips, as seen along the ray to them: x right, y up, z to the camera.
   Vec3 world{0};

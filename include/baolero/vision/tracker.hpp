@@ -15,7 +15,7 @@ namespace baolero {
 /// MediaPipe's lite, full and heavy landmark models.
 enum class Quality : std::uint8_t { fast, balanced, best };
 
-/// Where set-up put the models.
+/// The folder of the model files that were fetched at set-up or installed with the program.
 std::filesystem::path default_model_folder();
 
 struct TrackerOptions {
@@ -24,14 +24,14 @@ struct TrackerOptions {
   /// Whom to follow, counted from 1 at the picture's left when that many are first seen together.
   /// 0 takes the largest and most central.
   int person = 0;
-  /// Each is tracked where it is large enough in the picture.
+  /// Whether to track the hands and the face, in frames where they are large enough.
   bool hands = true;
   bool face = true;
-  /// From ear to ear. In a smaller face than the default, an eye is too few pixels to read.
+  /// The narrowest face to track, from ear to ear. Below the default, eyes are too small to read.
   float least_face_px = 80;
 };
 
-/// One frame's result.
+/// The landmarks found in one frame. `marks` is unset if the person was not found.
 struct Sighting {
   double time_s = 0;
   std::optional<Landmarks> marks;
@@ -40,9 +40,9 @@ struct Sighting {
 
 struct Tracking {
   std::vector<Sighting> sightings;  ///< One for each frame given.
-  int most_people = 0;              ///< The most that a search found in one frame.
-  int first_people = 0;             ///< How many there were when one was chosen.
-  int chosen = 0;                   ///< That one, counted from 1 at the left, or 0 for nobody.
+  int most_people = 0;              ///< The most people detected in any one frame.
+  int first_people = 0;             ///< The number of people in view when one was chosen.
+  int chosen = 0;  ///< The chosen person, counted from 1 at the left, or 0 for nobody.
 };
 
 /// Follows one person through a video. Two frames are in the network at once, which keeps every
@@ -55,13 +55,13 @@ class PersonTracker {
   PersonTracker& operator=(PersonTracker&&) noexcept;
   ~PersonTracker();
 
-  /// Before any frame is added: follow the person at this pixel of any frame, who is then known by
-  /// their clothes and place. Frames will start at `start_s`. False if nobody is there.
+  /// Selects the person at a pixel of any frame, to be recognised by clothes and position. Call it
+  /// before adding frames, which will start at `start_s`. Returns false if nobody is there.
   Result<bool> aim(const Image& picture, Vec2 pixel, double start_s);
 
-  /// Frames come in order, all of one size.
+  /// Queues a frame. Frames must come in order and be all of one size.
   Result<> add(Image picture, double time_s);
-  /// In place of `add` and `finish`: the sighting in this frame, at once. Nothing is kept of it.
+  /// Tracks one frame and returns its result at once. Live input uses it instead of `add`.
   Result<Sighting> look(Image picture, double time_s);
 
   /// Waits for the last frames. Call it once.
