@@ -30,19 +30,19 @@ Vec3 vec(const Json& list) {
 struct Viewpoint {
   Size size;
   Camera camera;
-  Studio studio;
+  Backdrop backdrop;
   PerformanceFrame frame;
 
   explicit Viewpoint(const Json& json)
       : size{json.at("size").at(0), json.at("size").at(1)},
         camera{vec(json.at("eye")), vec(json.at("target")),
                json.at("fov_y_degrees").get<float>() * degree},
-        studio{.backdrop = false,
-               .to_light = glm::normalize(vec(json.at("to_light"))),
-               .light_colour = vec(json.at("light")),
-               .sky_colour = vec(json.at("ambient")),
-               .ground_colour = vec(json.at("ambient")),
-               .environment_colour = Vec3(0)} {
+        backdrop{.visible = false,
+                 .to_light = glm::normalize(vec(json.at("to_light"))),
+                 .light_colour = vec(json.at("light")),
+                 .sky_colour = vec(json.at("ambient")),
+                 .ground_colour = vec(json.at("ambient")),
+                 .environment_colour = Vec3(0)} {
     const Json rotations = json.value("rotations", Json::object());
     const Json expressions = json.value("expressions", Json::object());
     for (const Bone bone : all_bones)
@@ -61,15 +61,15 @@ Image draw_still(Avatar avatar, const Json& json) {
   const glm::u8vec3 colour = vec(json.at("background"));
   Image picture(shot.size, {colour.r, colour.g, colour.b, 255});
   lay_over(picture,
-           must(must(Renderer::create(still, shot.size)).draw(frame, shot.camera, shot.studio)));
+           must(must(Renderer::create(still, shot.size)).draw(frame, shot.camera, shot.backdrop)));
   return picture;
 }
 
-/// Frames a second, with this many under way at once. Unlike the peer's, they have a studio and a
+/// Frames a second, with this many under way at once. Unlike the peer's, they have a backdrop and a
 /// shadow.
 double time_frames(const std::shared_ptr<const Avatar>& avatar, Viewpoint shot, int frames,
                    int lanes, RendererKind kind) {
-  shot.studio.backdrop = true;
+  shot.backdrop.visible = true;
   std::vector<Renderer> renderers;
   while (std::ssize(renderers) < lanes)
     renderers.push_back(must(Renderer::create(avatar, shot.size, kind)));
@@ -87,7 +87,7 @@ double time_frames(const std::shared_ptr<const Avatar>& avatar, Viewpoint shot, 
       if (under_way[t % lanes].valid()) under_way[t % lanes].get();
       under_way[t % lanes] =
           std::async(std::launch::async, [&, t, shown = actor.update(frame, 1. / 30)] {
-            must(renderers[t % lanes].draw(shown, shot.camera, shot.studio));
+            must(renderers[t % lanes].draw(shown, shot.camera, shot.backdrop));
           });
     }
     for (std::future<void>& last : under_way)

@@ -46,7 +46,7 @@ std::vector<Image> draw_views(Avatar avatar, const Avatar& framed) {
     frame.pose.rotations[Bone::right_lower_arm] = from_rotation_vector(y_axis);
     frame.face[faces[view % faces.size()]] = 1;
     views.push_back(must(renderer.draw(Actor(shared).update(frame, 0), camera_for(framed, view),
-                                       {.backdrop = false})));
+                                       {.visible = false})));
   }
   return views;
 }

@@ -1,5 +1,5 @@
 #version 450
-// A square on the floor under the actor, which multiplies the studio or the set by the shadow.
+// A square on the floor under the actor, which multiplies the backdrop or the set by the shadow.
 #include "frame.glsl"
 
 layout(constant_id = 0) const bool in_set = false;

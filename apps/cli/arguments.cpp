@@ -366,10 +366,10 @@ FlagGrammar describe_flag(const CLI::Option& option) {
 std::vector<CommandGrammar> describe_commands();
 
 /// Gives the command, once its arguments are parsed.
-using Finisher = std::function<Result<Command>()>;
+using CommandBuilder = std::function<Result<Command>()>;
 
 template <class Job>
-Finisher add_command(CLI::App& command) {
+CommandBuilder add_command(CLI::App& command) {
   const auto job = std::make_shared<Job>();
   add_flags(command, *job);
   return [&command, job]() -> Result<Command> {
@@ -383,36 +383,39 @@ Finisher add_command(CLI::App& command) {
   };
 }
 
-struct Verb {
+struct Subcommand {
   const char* name;
   const char* help;
-  Finisher (*add)(CLI::App&);
+  CommandBuilder (*add)(CLI::App&);
 };
 
 constexpr std::array verbs{
-    Verb{"capture", "Copy the dancer in a video onto an avatar", add_command<CaptureJob>},
-    Verb{"play", "Have an avatar perform motion files, one after another", add_command<PlayJob>},
-    Verb{"dance", "Choreograph a dance to a song", add_command<DanceJob>},
-    Verb{"story", "Make a short film of a message", add_command<StoryJob>},
-    Verb{"run", "Run a scene script", add_command<ScriptJob>},
-    Verb{"pack", "Make an avatar small and cheap for a platform", add_command<PackJob>},
-    Verb{"learn", "Cut dances into moves that dance can use", add_command<LearnJob>},
-    Verb{"beats", "Find the beats and bars of songs", add_command<BeatsJob>},
-    Verb{"live", "Drive an avatar as it happens, into OBS or elsewhere", add_command<LiveJob>},
-    Verb{"demo", "Have our cast dance to our own music, into demo.mp4", add_command<DemoJob>},
-    Verb{"make", "Write a character of ours as VRM 1.0 and GLB", add_command<MakeJob>},
-    Verb{"inspect", "Say what a file holds and what is wrong with it", add_command<InspectJob>},
-    Verb{"studio", "Open a page that does all this with no terminal", add_command<StudioJob>},
-    Verb{"batch", "Run many jobs, here or on a Slurm cluster", add_command<BatchJob>},
-    Verb{"doctor", "Check the GPU, models, codecs and devices", add_command<DoctorJob>},
-    Verb{"completions", "Print a shell's completions", add_command<Completions>},
+    Subcommand{"capture", "Copy the dancer in a video onto an avatar", add_command<CaptureJob>},
+    Subcommand{"play", "Have an avatar perform motion files, one after another",
+               add_command<PlayJob>},
+    Subcommand{"dance", "Choreograph a dance to a song", add_command<DanceJob>},
+    Subcommand{"story", "Make a short film of a message", add_command<StoryJob>},
+    Subcommand{"run", "Run a scene script", add_command<ScriptJob>},
+    Subcommand{"pack", "Make an avatar small and cheap for a platform", add_command<PackJob>},
+    Subcommand{"learn", "Cut dances into moves that dance can use", add_command<LearnJob>},
+    Subcommand{"beats", "Find the beats and bars of songs", add_command<BeatsJob>},
+    Subcommand{"live", "Drive an avatar as it happens, into OBS or elsewhere",
+               add_command<LiveJob>},
+    Subcommand{"demo", "Have our cast dance to our own music, into demo.mp4", add_command<DemoJob>},
+    Subcommand{"make", "Write a character of ours as VRM 1.0 and GLB", add_command<MakeJob>},
+    Subcommand{"inspect", "Say what a file holds and what is wrong with it",
+               add_command<InspectJob>},
+    Subcommand{"studio", "Open a page that does all this with no terminal", add_command<StudioJob>},
+    Subcommand{"batch", "Run many jobs, here or on a Slurm cluster", add_command<BatchJob>},
+    Subcommand{"doctor", "Check the GPU, models, codecs and devices", add_command<DoctorJob>},
+    Subcommand{"completions", "Print a shell's completions", add_command<Completions>},
 };
 
 std::vector<CommandGrammar> describe_commands() {
   std::vector<CommandGrammar> commands;
-  for (const Verb& verb : verbs) {
+  for (const Subcommand& verb : verbs) {
     CLI::App command;
-    const Finisher kept = verb.add(command);
+    const CommandBuilder kept = verb.add(command);
     commands.emplace_back(verb.name, verb.help);
     for (const CLI::Option* option : command.get_options())
       commands.back().flags.push_back(describe_flag(*option));
@@ -427,9 +430,10 @@ Result<Command> parse_arguments(std::span<const std::string> arguments) {
   app.set_version_flag("--version", "baolero " BAOLERO_VERSION);
   app.require_subcommand(0, 1);
   // A batch reads a hundred thousand commands, so only the one that is named is set up.
-  const bool named = !arguments.empty() && std::ranges::contains(verbs, arguments[0], &Verb::name);
-  std::map<const CLI::App*, Finisher> finishers;
-  for (const Verb& verb : verbs)
+  const bool named =
+      !arguments.empty() && std::ranges::contains(verbs, arguments[0], &Subcommand::name);
+  std::map<const CLI::App*, CommandBuilder> finishers;
+  for (const Subcommand& verb : verbs)
     if (!named || verb.name == arguments[0]) {
       CLI::App* command = app.add_subcommand(verb.name, verb.help);
       finishers[command] = verb.add(*command);

@@ -35,7 +35,7 @@ Monitor monitor_on(cli::Terminal& terminal) {
 }
 
 /// Carries out each kind of command, and says what came of it unless that is an error.
-struct Clerk {
+struct CommandRunner {
   cli::Terminal* terminal;
   const FileLedger* ledger;
   Monitor monitor;
@@ -140,7 +140,7 @@ struct Clerk {
   }
 };
 
-Result<> carry_out(const cli::Command& command, const Clerk& clerk) {
+Result<> carry_out(const cli::Command& command, const CommandRunner& clerk) {
   return std::visit(
       [&](const auto& job) {
         if constexpr (requires { list_files(job); }) note_inputs(list_files(job));
@@ -161,7 +161,7 @@ int main(int argc, char** argv) try {
   const auto command =
       cli::parse_arguments(std::vector<std::string>(argv + std::min(argc, 1), argv + argc));
   const Result<> outcome = command.and_then([&](const cli::Command& job) {
-    return carry_out(job, Clerk{&terminal, &ledger, log.logged(monitor_on(terminal))});
+    return carry_out(job, CommandRunner{&terminal, &ledger, log.logged(monitor_on(terminal))});
   });
   log.end(outcome, interrupted);
   if (outcome) return done;

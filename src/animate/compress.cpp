@@ -21,11 +21,11 @@ std::uint8_t choose_groups(const PoseFrames& frames) {
 void add_constant_tracks(const Skeleton& skeleton, const fitting::Budget& budget, ClipData& data) {
   Pose fixed = budget.fixed;
   for (const fitting::Mover& mover : budget.movers)
-    for (const fitting::Part part : fitting::all_parts)
+    for (const fitting::TransformPart part : fitting::all_parts)
       if (mover.fitted[part])
         set_part(fixed[mover.joint], part, get_part(skeleton.joints[mover.joint].rest, part));
   for (std::size_t joint = 0; joint < fixed.size(); ++joint)
-    for (const fitting::Part part : fitting::all_parts)
+    for (const fitting::TransformPart part : fitting::all_parts)
       if (const Four value = get_part(fixed[joint], part);
           !fitting::same(value, get_part(skeleton.joints[joint].rest, part))) {
         data.tracks.push_back({static_cast<std::uint16_t>(joint), kind_of(part)});
@@ -56,9 +56,9 @@ void code_face(const ClipData& data, const PackedTrack& track, const Clip& clip,
 
 void add_blocks(const Skeleton& skeleton, const Clip& clip, const PoseFrames& frames,
                 const fitting::Budget& budget, ClipData& data) {
-  std::vector<EnumArray<fitting::Part, std::size_t, 3>> places(budget.movers.size());
+  std::vector<EnumArray<fitting::TransformPart, std::size_t, 3>> places(budget.movers.size());
   for (std::size_t mover = 0, place = 0; mover < places.size(); ++mover)
-    for (const fitting::Part part : fitting::all_parts)
+    for (const fitting::TransformPart part : fitting::all_parts)
       if (budget.movers[mover].fitted[part]) places[mover][part] = place++;
 
   fitting::WindowFit fit(skeleton, frames, budget);
@@ -66,7 +66,7 @@ void add_blocks(const Skeleton& skeleton, const Clip& clip, const PoseFrames& fr
   for (std::size_t first = 0; first < frames.count; first += data.block_frames()) {
     std::vector<BitWriter> pieces(data.tracks.size());
     fit.run(first, std::min(data.block_frames(), frames.count - first),
-            [&](std::size_t mover, fitting::Part part, std::span<Four> values) {
+            [&](std::size_t mover, fitting::TransformPart part, std::span<Four> values) {
               const std::size_t place = places[mover][part];
               return code_block(data, data.tracks[place], values, fits, pieces[place]);
             });
@@ -128,7 +128,7 @@ Result<Compression> compress(const Skeleton& skeleton, const SkinShell& shell, c
                     limits::max_motion_s, limits::max_avatar_nodes, limits::max_motion_poses),
         "Compress it in parts, or at a lower rate.");
 
-  const fitting::Budget budget(skeleton, shell, frames, tolerance, fitting::Footing::pin);
+  const fitting::Budget budget(skeleton, shell, frames, tolerance, fitting::PlantMode::pin);
   auto data = std::make_shared<coding::ClipData>(
       clip.name, coding::mark_of(skeleton), static_cast<std::uint32_t>(frames.count), frames.fps,
       coding::choose_groups(frames), clip.events);

@@ -16,32 +16,33 @@ constexpr float aim_share = 0.65f;
 /// More points than this on one mover give way to their box.
 constexpr std::size_t max_skin_probes = 32;
 
-using Moves = EnumArray<Part, bool, 3>;
+using MovingParts = EnumArray<TransformPart, bool, 3>;
 
 /// By more than rounding.
-bool differs(Four a, Four b, Part part) {
-  const Four gap = part == Part::rotation && simd::dot(a, b)[0] < 0 ? a + b : a - b;
+bool differs(Four a, Four b, TransformPart part) {
+  const Four gap = part == TransformPart::rotation && simd::dot(a, b)[0] < 0 ? a + b : a - b;
   return simd::dot(gap, gap)[0] > 1e-13f * std::max(simd::dot(a, a)[0], 1.f);
 }
 
 /// Finds the fixed and the mean pose, and what moves.
-std::vector<Moves> survey(const Skeleton& skeleton, const PoseFrames& frames, Budget& budget) {
+std::vector<MovingParts> survey(const Skeleton& skeleton, const PoseFrames& frames,
+                                Budget& budget) {
   Pose pose = budget.fixed = rest_pose(skeleton);
   frames.pose(0, budget.fixed);
   budget.mean = budget.fixed;
-  std::vector<Moves> moves(pose.size());
+  std::vector<MovingParts> moves(pose.size());
   for (std::size_t t = 1; t < frames.count; ++t) {
     frames.pose(t, pose);
     for (std::size_t joint = 0; joint < pose.size(); ++joint) {
-      if (pose[joint] == budget.fixed[joint] && moves[joint] == Moves{}) continue;
-      for (const Part part : all_parts)
+      if (pose[joint] == budget.fixed[joint] && moves[joint] == MovingParts{}) continue;
+      for (const TransformPart part : all_parts)
         moves[joint][part] |=
             differs(get_part(pose[joint], part), get_part(budget.fixed[joint], part), part);
       simd::mix(budget.mean[joint], pose[joint], 1.f / (t + 1), budget.mean[joint]);
     }
   }
   for (std::size_t joint = 0; joint < pose.size(); ++joint)
-    for (const Part part : all_parts)
+    for (const TransformPart part : all_parts)
       if (const Four rest = get_part(skeleton.joints[joint].rest, part);
           !differs(rest, get_part(budget.fixed[joint], part), part))
         set_part(budget.fixed[joint], part, rest);
@@ -57,8 +58,8 @@ void box_probes(Mover& mover) {
 }
 
 /// Makes the movers, and gives each the skin that it carries.
-void gather_movers(const Skeleton& skeleton, const SkinShell& shell, std::span<const Moves> moves,
-                   Footing footing, Budget& budget) {
+void gather_movers(const Skeleton& skeleton, const SkinShell& shell,
+                   std::span<const MovingParts> moves, PlantMode footing, Budget& budget) {
   std::vector<int> carriers(moves.size());
   std::vector<Mat4> to_carrier(moves.size(), Mat4(1));
   for (int joint = 0; joint < std::ssize(moves); ++joint) {
@@ -74,10 +75,11 @@ void gather_movers(const Skeleton& skeleton, const SkinShell& shell, std::span<c
     if (locks) mover.origin.feet |= 1U << (foot - shell.feet.begin());
 
     carriers[joint] = mover.parent;
-    if (moves[joint] != Moves{} || (locks && mover.parent >= 0)) {
-      mover.fitted[Part::rotation] |= mover.parent >= 0;
-      mover.pinned = locks && footing == Footing::pin && !mover.fitted[Part::translation];
-      mover.fitted[Part::translation] |= mover.pinned;
+    if (moves[joint] != MovingParts{} || (locks && mover.parent >= 0)) {
+      mover.fitted[TransformPart::rotation] |= mover.parent >= 0;
+      mover.pinned =
+          locks && footing == PlantMode::pin && !mover.fitted[TransformPart::translation];
+      mover.fitted[TransformPart::translation] |= mover.pinned;
       carriers[joint] = static_cast<int>(budget.movers.size());
       budget.movers.push_back(mover);
     } else {
@@ -105,7 +107,7 @@ void share_origins(Budget& budget) {
     Mover& parent = movers[mover.parent];
     parent.leaf = false;
     heights[mover.parent] = std::max(heights[mover.parent], heights[i] + 1);
-    if (mover.fitted[Part::translation] && !mover.pinned) continue;
+    if (mover.fitted[TransformPart::translation] && !mover.pinned) continue;
     const std::uint32_t feet = mover.pinned ? 0 : mover.origin.feet;
     parent.origin.feet |= feet;
     parent.probes.push_back({transform_point(mover.lead, budget.fixed[mover.joint].translation),
@@ -140,7 +142,7 @@ void weigh_probes(Mover& mover) {
 }  // namespace
 
 Budget::Budget(const Skeleton& skeleton, const SkinShell& shell, const PoseFrames& frames,
-               const Tolerance& wanted, Footing footing)
+               const Tolerance& wanted, PlantMode footing)
     : tolerance(wanted) {
   assert(shell.points.size() == skeleton.joints.size() && shell.feet.size() <= 32);
   if (tolerance.contact_share < 1) {

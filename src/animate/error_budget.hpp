@@ -11,23 +11,24 @@ namespace baolero::fitting {
 using simd::Four;
 
 /// In the order in which they are fitted.
-enum class Part : std::uint8_t { translation, scale, rotation };
-inline constexpr std::array all_parts{Part::translation, Part::scale, Part::rotation};
+enum class TransformPart : std::uint8_t { translation, scale, rotation };
+inline constexpr std::array all_parts{TransformPart::translation, TransformPart::scale,
+                                      TransformPart::rotation};
 
-inline Four get_part(const Transform& local, Part part) {
-  if (part == Part::rotation) return simd::load(&local.rotation);
-  return simd::load(part == Part::scale ? local.scale : local.translation);
+inline Four get_part(const Transform& local, TransformPart part) {
+  if (part == TransformPart::rotation) return simd::load(&local.rotation);
+  return simd::load(part == TransformPart::scale ? local.scale : local.translation);
 }
 
 inline bool same(Four a, Four b) { return simd::dot(a - b, a - b)[0] == 0; }
 inline Vec3 to_vec3(Four v) { return {v[0], v[1], v[2]}; }
 inline Quat to_quat(Four v) { return {v[3], v[0], v[1], v[2]}; }
 
-inline void set_part(Transform& local, Part part, Four value) {
-  if (part == Part::rotation)
+inline void set_part(Transform& local, TransformPart part, Four value) {
+  if (part == TransformPart::rotation)
     local.rotation = to_quat(value);
   else
-    (part == Part::scale ? local.scale : local.translation) = to_vec3(value);
+    (part == TransformPart::scale ? local.scale : local.translation) = to_vec3(value);
 }
 
 /// A point in a joint's space whose error is bounded.
@@ -42,7 +43,7 @@ struct Mover {
   int joint = 0;
   int parent = -1;  ///< Among the movers.
   Mat4 lead{1};     ///< From its parent joint's space to that mover's.
-  EnumArray<Part, bool, 3> fitted;
+  EnumArray<TransformPart, bool, 3> fitted;
   /// Its translation is constant, and is fitted only to hold a planted foot.
   bool pinned = false;
   bool leaf = true;
@@ -53,14 +54,14 @@ struct Mover {
 };
 
 /// How a planted foot is held.
-enum class Footing : std::uint8_t {
+enum class PlantMode : std::uint8_t {
   chain,  ///< Every joint above it is as exact, so that no bone changes its length.
   pin     ///< Its own translation takes up the leg's error, which needs fewer bits.
 };
 
 struct Budget {
   Budget(const Skeleton& skeleton, const SkinShell& shell, const PoseFrames& frames,
-         const Tolerance& wanted, Footing footing);
+         const Tolerance& wanted, PlantMode footing);
 
   Tolerance tolerance;
   Pose fixed;  ///< The value of each part that is not fitted: exactly the rest, if it is near.

@@ -73,7 +73,7 @@ float sole_height(const Proportions& proportions, const FootPath& path, std::siz
 /// Small values go to zero and large ones pass, less `slack`.
 float take_up_slack(float value, float slack) { return value - slack * std::tanh(value / slack); }
 
-void hold_stance(FootPath& path, const Stance& stance) {
+void hold_stance(FootPath& path, const StancePhase& stance) {
   Vec3 left(0);
   for (std::size_t t = stance.frames.begin; t < stance.frames.end; ++t)
     left += path.rotations[t] * x_axis;
@@ -148,7 +148,7 @@ FootPath lock_path(const Proportions& proportions, Performance& performance, Sid
   };
   FootPath path = free;
   std::vector<bool> swinging(frames.size(), true);
-  for (const Stance& stance :
+  for (const StancePhase& stance :
        plan_stances(free.balls, planted(side), planted(opposite(side)), performance.fps)) {
     hold_stance(path, stance);
     std::fill_n(swinging.begin() + stance.frames.begin, stance.frames.size(), false);

@@ -118,9 +118,9 @@ struct Pair {
   PosedBody at(std::size_t t) const { return pose_body(biped, walk.frames[t].pose); }
 };
 
-class Mapper {
+class QuadrupedMapper {
  public:
-  Mapper(const Proportions& body, const Performance& person, bool side_on)
+  QuadrupedMapper(const Proportions& body, const Performance& person, bool side_on)
       : body_(body),
         person_(person),
         cues_(read_cues(person, side_on ? gait::most_side_on : 0)),
@@ -237,7 +237,7 @@ class Mapper {
 }  // namespace
 
 Performance on_four_legs(const Proportions& body, const Performance& person, bool side_on) {
-  return Mapper(body, person, side_on).map();
+  return QuadrupedMapper(body, person, side_on).map();
 }
 
 }  // namespace baolero

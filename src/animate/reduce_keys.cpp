@@ -9,7 +9,7 @@ namespace baolero {
 namespace {
 
 using fitting::Four;
-using fitting::Part;
+using fitting::TransformPart;
 
 /// Frames are fitted this many at a time, with a key where two runs meet.
 constexpr std::size_t frames_a_run = 512;
@@ -18,11 +18,11 @@ using KeysByFrame = std::map<std::size_t, Four>;
 
 /// Replaces the keys from `first` on.
 bool fit_lines(const fitting::WindowFit& fit, const PoseFrames& frames, std::size_t first,
-               Part part, std::span<Four> values, KeysByFrame& keys) {
+               TransformPart part, std::span<Four> values, KeysByFrame& keys) {
   const auto between = [&](std::size_t from, std::size_t to, std::size_t t) {
     const float from_s = frames.time_s(first + from);
     const float share = (frames.time_s(first + t) - from_s) / (frames.time_s(first + to) - from_s);
-    if (part != Part::rotation) return values[from] + (values[to] - values[from]) * share;
+    if (part != TransformPart::rotation) return values[from] + (values[to] - values[from]) * share;
     const Quat turn = blend(fitting::to_quat(values[from]), fitting::to_quat(values[to]), share);
     return simd::load(&turn);
   };
@@ -44,15 +44,15 @@ bool fit_lines(const fitting::WindowFit& fit, const PoseFrames& frames, std::siz
   return met;
 }
 
-void append_key(JointTrack& track, Part part, float time_s, Four value) {
-  if (part == Part::rotation) {
+void append_key(JointTrack& track, TransformPart part, float time_s, Four value) {
+  if (part == TransformPart::rotation) {
     auto& turns = track.rotation.values;
     const Quat turn = fitting::to_quat(value);
     turns.push_back(!turns.empty() && glm::dot(turn, turns.back()) < 0 ? -turn : turn);
     track.rotation.times_s.push_back(time_s);
     return;
   }
-  Keys<Vec3>& keys = part == Part::scale ? track.scale : track.translation;
+  Keys<Vec3>& keys = part == TransformPart::scale ? track.scale : track.translation;
   keys.times_s.push_back(time_s);
   keys.values.push_back(fitting::to_vec3(value));
 }
@@ -85,12 +85,12 @@ std::vector<std::size_t> choose_keys(std::size_t count,
 
 Clip reduce_keys(const Skeleton& skeleton, const SkinShell& shell, const PoseFrames& frames,
                  const Tolerance& tolerance) {
-  const fitting::Budget budget(skeleton, shell, frames, tolerance, fitting::Footing::chain);
+  const fitting::Budget budget(skeleton, shell, frames, tolerance, fitting::PlantMode::chain);
   fitting::WindowFit fit(skeleton, frames, budget);
-  std::vector<EnumArray<Part, KeysByFrame, 3>> keys(skeleton.joints.size());
+  std::vector<EnumArray<TransformPart, KeysByFrame, 3>> keys(skeleton.joints.size());
   for (std::size_t first = 0; first + 1 < frames.count; first += frames_a_run)
     fit.run(first, std::min(frames_a_run + 1, frames.count - first),
-            [&](std::size_t mover, Part part, std::span<Four> values) {
+            [&](std::size_t mover, TransformPart part, std::span<Four> values) {
               return fit_lines(fit, frames, first, part, values,
                                keys[budget.movers[mover].joint][part]);
             });
@@ -99,7 +99,7 @@ Clip reduce_keys(const Skeleton& skeleton, const SkinShell& shell, const PoseFra
   for (int joint = 0; joint < std::ssize(keys); ++joint) {
     JointTrack track{joint};
     bool keyed = false;
-    for (const Part part : fitting::all_parts) {
+    for (const TransformPart part : fitting::all_parts) {
       KeysByFrame& own = keys[joint][part];
       const Four fixed = get_part(budget.fixed[joint], part);
       if (own.empty() && !fitting::same(fixed, get_part(skeleton.joints[joint].rest, part)))

@@ -74,15 +74,16 @@ void make_time_to_step(std::vector<Run>& runs, const std::vector<bool>& other_pl
 
 }  // namespace
 
-std::vector<Stance> plan_stances(const std::vector<Vec3>& balls, const std::vector<bool>& planted,
-                                 const std::vector<bool>& other_planted, float fps) {
+std::vector<StancePhase> plan_stances(const std::vector<Vec3>& balls,
+                                      const std::vector<bool>& planted,
+                                      const std::vector<bool>& other_planted, float fps) {
   std::vector<Run> runs;
   for (const Run contact : join_flickers(balls, find_runs(planted)))
     split_drift(balls, other_planted, contact, runs);
   const auto step_frames = static_cast<std::size_t>(std::max(1.f, quickest_step_s * fps));
   make_time_to_step(runs, other_planted, step_frames);
 
-  std::vector<Stance> stances;
+  std::vector<StancePhase> stances;
   for (const Run run : runs) {
     const bool too_soon = !stances.empty() && run.begin - stances.back().frames.end < step_frames;
     if (!too_soon) stances.push_back({run, mean_spot(balls, run)});

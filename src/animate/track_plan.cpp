@@ -5,7 +5,7 @@
 namespace baolero::coding {
 namespace {
 
-using fitting::Part;
+using fitting::TransformPart;
 using Matrix = glm::dmat3;
 
 /// Turns a symmetric matrix until it is diagonal, by Jacobi's method, and gives its axes.
@@ -76,7 +76,7 @@ std::vector<Matrix> survey_tracks(const PoseFrames& frames, std::size_t joints,
       PackedTrack& track = tracks[i];
       if (track.kind == TrackKind::spin) continue;
       for (std::size_t t = 0; t < values.size(); ++t)
-        values[t] = get_part(poses[t][track.target], static_cast<Part>(track.kind));
+        values[t] = get_part(poses[t][track.target], static_cast<TransformPart>(track.kind));
       if (track.kind == TrackKind::rotation &&
           !align_turns(simd::load(track.centre.data()), values))
         track.kind = TrackKind::spin;
@@ -124,18 +124,21 @@ std::vector<PackedTrack> plan_tracks(const Skeleton& skeleton, const PoseFrames&
   std::vector<PackedTrack> tracks;
   std::vector<Matrix> costs;
   for (const fitting::Mover& mover : budget.movers)
-    for (const Part part : fitting::all_parts) {
+    for (const TransformPart part : fitting::all_parts) {
       if (!mover.fitted[part]) continue;
       PackedTrack track{static_cast<std::uint16_t>(mover.joint), kind_of(part), 3};
-      const Pose& centres = part == Part::translation && mover.pinned ? budget.fixed : budget.mean;
+      const Pose& centres =
+          part == TransformPart::translation && mover.pinned ? budget.fixed : budget.mean;
       simd::store(get_part(centres[mover.joint], part), track.centre.data());
       tracks.push_back(track);
       const Matrix stiffness(mover.stiffness);
       // Rodrigues' parameters are a quarter of the angle.
       Matrix cost = stiffness * 16.;
-      if (part == Part::translation) cost = Matrix(1);
-      if (part == Part::scale) cost = Matrix(stiffness[0][0] + stiffness[1][1] + stiffness[2][2]);
-      const int space = part == Part::rotation ? mover.joint : skeleton.joints[mover.joint].parent;
+      if (part == TransformPart::translation) cost = Matrix(1);
+      if (part == TransformPart::scale)
+        cost = Matrix(stiffness[0][0] + stiffness[1][1] + stiffness[2][2]);
+      const int space =
+          part == TransformPart::rotation ? mover.joint : skeleton.joints[mover.joint].parent;
       costs.push_back(cost * std::pow(scale_of(space) / unit_m, 2));
     }
 

@@ -13,6 +13,6 @@ void to_curves(const PackedTrack& track, std::span<Four> values);
 std::vector<PackedTrack> plan_tracks(const Skeleton& skeleton, const PoseFrames& frames,
                                      const fitting::Budget& budget, std::size_t block_frames);
 
-inline TrackKind kind_of(fitting::Part part) { return static_cast<TrackKind>(part); }
+inline TrackKind kind_of(fitting::TransformPart part) { return static_cast<TrackKind>(part); }
 
 }  // namespace baolero::coding

@@ -38,7 +38,7 @@ void WindowFit::run(std::size_t first, std::size_t count, const Coder& coder) {
 }
 
 /// Sets the translation or the rotation to what brings the joint back to where it should be.
-void WindowFit::aim(std::size_t index, Part part) {
+void WindowFit::aim(std::size_t index, TransformPart part) {
   const Mover& mover = budget_->movers[index];
   if (mover.parent < 0 || !mover.fitted[part]) return;
   for (std::size_t t = 0; t < moments_.size(); ++t) {
@@ -49,7 +49,7 @@ void WindowFit::aim(std::size_t index, Part part) {
     const Vec3 shift =
         back * to_vec3(now.parent.move(simd::load(now.local.translation)) - now.truth.w);
     Transform aimed = now.local;
-    if (part == Part::translation) {
+    if (part == TransformPart::translation) {
       if (!mover.pinned || (now.planted & mover.origin.feet) != 0) aimed.translation -= shift;
     } else {
       const Quat upright =
@@ -64,13 +64,13 @@ void WindowFit::aim(std::size_t index, Part part) {
 }
 
 /// The scale may use half of what the origin leaves, and the rotation all of it.
-void WindowFit::set_probes(const Mover& mover, Part part) {
+void WindowFit::set_probes(const Mover& mover, TransformPart part) {
   part_ = part;
   probes_ = mover.probes;
-  if (part == Part::translation) probes_.assign(1, mover.origin);
+  if (part == TransformPart::translation) probes_.assign(1, mover.origin);
   for (Probe& probe : probes_) {
-    if (part == Part::scale) probe.share = (probe.share + mover.origin.share) / 2;
-    if (!mover.leaf || part != Part::rotation) probe.share *= strictness_;
+    if (part == TransformPart::scale) probe.share = (probe.share + mover.origin.share) / 2;
+    if (!mover.leaf || part != TransformPart::rotation) probe.share *= strictness_;
   }
 }
 
@@ -84,15 +84,16 @@ bool WindowFit::fit_mover(std::size_t index, const Coder& coder) {
     now.local = locals_[index * count + t];
     now.truth = simd::place(simd::load(true_parents_[index * count + t]), now.local);
     now.rounding_m = 3e-7f * (2 + glm::length(to_vec3(now.truth.w)));
-    for (const Part part : all_parts)
+    for (const TransformPart part : all_parts)
       if (!mover.fitted[part])
         set_part(now.local, part, get_part(budget_->fixed[mover.joint], part));
   }
 
   bool met = true;
-  for (const Part part : all_parts) {
-    if (part == Part::translation) aim(index, Part::translation);
-    if (part == Part::scale) aim(index, Part::rotation);  // The scale is judged with it aimed.
+  for (const TransformPart part : all_parts) {
+    if (part == TransformPart::translation) aim(index, TransformPart::translation);
+    if (part == TransformPart::scale)
+      aim(index, TransformPart::rotation);  // The scale is judged with it aimed.
     if (!mover.fitted[part]) continue;
     set_probes(mover, part);
     for (std::size_t t = 0; t < count; ++t) values_[t] = get_part(moments_[t].local, part);
@@ -107,7 +108,7 @@ bool WindowFit::fit_mover(std::size_t index, const Coder& coder) {
 bool WindowFit::fits(std::size_t t, Four value) const {
   const Moment& now = moments_[t];
   simd::Columns gap{};
-  if (part_ == Part::rotation) {
+  if (part_ == TransformPart::rotation) {
     gap = simd::place(now.parent, now.local, value);
   } else {
     Transform local = now.local;

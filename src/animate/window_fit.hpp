@@ -9,7 +9,7 @@ class WindowFit {
  public:
   /// Gets the wanted value of a track in each frame, and leaves what will be played. It says
   /// whether all of that `fits`. A track may come again, and then the last time counts.
-  using Coder = std::function<bool(std::size_t mover, Part part, std::span<Four> values)>;
+  using Coder = std::function<bool(std::size_t mover, TransformPart part, std::span<Four> values)>;
 
   /// It keeps all three.
   WindowFit(const Skeleton& skeleton, const PoseFrames& frames, const Budget& budget)
@@ -32,8 +32,8 @@ class WindowFit {
 
   void load(std::size_t first, std::size_t count);
   bool fit_mover(std::size_t index, const Coder& coder);
-  void set_probes(const Mover& mover, Part part);
-  void aim(std::size_t index, Part part);
+  void set_probes(const Mover& mover, TransformPart part);
+  void aim(std::size_t index, TransformPart part);
 
   const Skeleton* skeleton_;
   const PoseFrames* frames_;
@@ -43,7 +43,7 @@ class WindowFit {
   std::vector<Mat4> true_parents_, played_;
 
   float strictness_ = 1;
-  Part part_ = Part::translation;
+  TransformPart part_ = TransformPart::translation;
   std::vector<Moment> moments_;
   std::vector<Probe> probes_;
   std::vector<Four> values_;

@@ -54,7 +54,7 @@ class BodyMaker {
   /// Of a limb's first two links, which share its length if it is drawn in one piece.
   Vec2 limb_m(Segment upper, Segment lower, float usual) const {
     const auto length_m = [&](Segment segment, float share) {
-      const figure::Build::Link& link = build_.links[segment];
+      const figure::BodyLayout::Link& link = build_.links[segment];
       return measured(link.drawn,
                       share * glm::distance(link.from_px, link.to_px) * cutout_->pixel_m, usual);
     };
@@ -138,7 +138,7 @@ class BodyMaker {
 
   Avatar* avatar_;
   const Cutout* cutout_;
-  figure::Build build_;
+  figure::BodyLayout build_;
   float height_m_;
 };
 

@@ -29,7 +29,7 @@ void for_each_triangle(const Patch& patch, Visit visit) {
   }
 }
 
-void write_patch(const Patch& patch, const Look& look, PaintList& list) {
+void write_patch(const Patch& patch, const PaintStyle& style, PaintList& list) {
   if (!patch.texture || patch.texture->pixels.empty()) return;
   float canvas_area = 0;
   float texture_area = 0;
@@ -38,10 +38,10 @@ void write_patch(const Patch& patch, const Look& look, PaintList& list) {
     texture_area += std::abs(twice_area_of(uvs)) * patch.texture->pixels.size();
   });
   const float pixel_px = std::sqrt(canvas_area / texture_area);
-  const Level& level =
+  const MipLevel& level =
       list.level(*patch.texture, patch.blending == Blending::opaque, {pixel_px, 0}, {0, pixel_px});
   const Vec2 sides(level.size.width, level.size.height);
-  const std::size_t step = list.open(look, &level, true);
+  const std::size_t step = list.open(style, &level, true);
   for_each_triangle(patch, [&](const Corners& places, const Corners& uvs) {
     list.add(places, {uvs[0] * sides, uvs[1] * sides, uvs[2] * sides});
   });
@@ -57,13 +57,13 @@ void write_drawing(const Drawing& drawing, Vec3 tint, PaintList& list) {
     const Vec3 shade = mode == Mode::multiply ? Vec3(1) : tint;
     const Vec3 screen = patch.screen * shade;
     const Vec3 colour = Vec3(patch.colour) * (shade - screen) / glm::max(1.f - screen, 1e-6f);
-    Look look{mode, false, {colour, patch.colour.a}, screen};
+    PaintStyle style{mode, false, {colour, patch.colour.a}, screen};
     if (patch.masks.empty()) {
-      write_patch(patch, look, list);
+      write_patch(patch, style, list);
       continue;
     }
-    const std::size_t masked = list.open({std::exchange(look.mode, Mode::over)});
-    write_patch(patch, look, list);
+    const std::size_t masked = list.open({std::exchange(style.mode, Mode::over)});
+    write_patch(patch, style, list);
     const std::size_t mask = list.open({patch.outside ? Mode::outside : Mode::inside});
     for (const int index : patch.masks)
       if (index >= 0 && index < std::ssize(drawing)) write_patch(drawing[index], {}, list);
@@ -95,7 +95,7 @@ struct CutoutPainter::State {
   std::unique_ptr<Drawer> drawer;
   painting::LayerStack stack{*cutout};
   painting::PaintList list;
-  painting::Bands bands;
+  painting::BandScratch bands;
 };
 
 Result<CutoutPainter> CutoutPainter::create(std::shared_ptr<const Cutout> cutout) {

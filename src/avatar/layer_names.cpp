@@ -122,7 +122,7 @@ std::string bare_name(std::string_view name) {
   return std::string(trimmed(name.substr(first == std::string_view::npos ? 0 : first)));
 }
 
-void inherit_role(Role& role, const Role& above, const CutoutLayer& layer) {
+void inherit_role(LayerRole& role, const LayerRole& above, const CutoutLayer& layer) {
   const bool says_nothing = role.mood.empty() && role.opening == Opening::none && !role.spare;
   const bool is_choice =
       layer.name.starts_with('*') && !layer.rest.visible && above.part >= Part::head;
@@ -154,15 +154,17 @@ void inherit_role(Role& role, const Role& above, const CutoutLayer& layer) {
 }
 
 /// Some artists name sides as they see them and some name none, so the places decide.
-void find_sides(std::span<Role> roles, Part first, Part last, float middle_px) {
-  const auto belongs = [&](const Role& role) { return role.part >= first && role.part <= last; };
+void find_sides(std::span<LayerRole> roles, Part first, Part last, float middle_px) {
+  const auto belongs = [&](const LayerRole& role) {
+    return role.part >= first && role.part <= last;
+  };
   const Bounds all = box_where(roles, belongs);
   if (first >= Part::head) middle_px = all.centre().x;
   float agreement = 0;
-  for (const Role& role : roles)
+  for (const LayerRole& role : roles)
     if (belongs(role) && role.side && !role.box.empty())
       agreement += outward(*role.side) * (role.box.centre().x - middle_px);
-  for (Role& role : roles) {
+  for (LayerRole& role : roles) {
     if (!belongs(role)) continue;
     const float off_px = role.box.centre().x - middle_px;
     if (role.side)
@@ -187,12 +189,12 @@ Meaning read_name(std::string_view name) {
   return sum;
 }
 
-std::vector<Role> read_roles(const Cutout& cutout) {
+std::vector<LayerRole> read_roles(const Cutout& cutout) {
   const std::vector<bool> shows = showing(cutout);
-  const Role top;
-  std::vector<Role> roles;
+  const LayerRole top;
+  std::vector<LayerRole> roles;
   for (const CutoutLayer& layer : cutout.layers) {
-    Role role{read_name(layer.name)};
+    LayerRole role{read_name(layer.name)};
     inherit_role(role, layer.parent == no_layer ? top : roles[layer.parent], layer);
     role.forced = layer.name.starts_with('!');
     role.shows = shows[roles.size()];
@@ -203,7 +205,8 @@ std::vector<Role> read_roles(const Cutout& cutout) {
     role.box = box_of(role.points);
     roles.push_back(std::move(role));
   }
-  const Bounds trunk = box_where(roles, [](const Role& role) { return role.part == Part::body; });
+  const Bounds trunk =
+      box_where(roles, [](const LayerRole& role) { return role.part == Part::body; });
   const float middle_px = trunk.empty() ? cutout.origin_px.x : trunk.centre().x;
   for (const auto& [first, last] : {std::pair(Part::thigh, Part::foot),
                                     {Part::arm, Part::hand},

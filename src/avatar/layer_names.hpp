@@ -27,7 +27,7 @@ struct Meaning {
 Meaning read_name(std::string_view name);
 
 /// A layer, with what it takes from the layers above it.
-struct Role : Meaning {
+struct LayerRole : Meaning {
   /// It is the outermost layer with this mood, or with this opening.
   bool names_mood = false, names_opening = false;
   bool forced = false;  ///< PSDTool's "!": it always shows.
@@ -39,13 +39,13 @@ struct Role : Meaning {
 };
 
 /// Sides are the figure's own, whichever the names go by.
-std::vector<Role> read_roles(const Cutout& cutout);
+std::vector<LayerRole> read_roles(const Cutout& cutout);
 
 /// Around the pictures that pass the test: those that show, or else all.
 template <class Test>
-Bounds box_where(std::span<const Role> roles, Test test) {
+Bounds box_where(std::span<const LayerRole> roles, Test test) {
   std::array<Bounds, 2> boxes;
-  for (const Role& role : roles)
+  for (const LayerRole& role : roles)
     if (!role.box.empty() && test(role))
       for (const Vec3 corner : {role.box.low, role.box.high}) boxes[role.shows ? 0 : 1].add(corner);
   return boxes[boxes[0].empty() ? 1 : 0];
@@ -58,7 +58,7 @@ inline bool has_pivot(const CutoutLayer& layer) {
 }
 
 /// Steps of `rig_by_names`. The second adds layers, so the roles no longer hold after it.
-void rig_face(Cutout& cutout, std::vector<Role>& roles);
-void rig_joints(Cutout& cutout, std::span<const Role> roles, bool loose_head);
+void rig_face(Cutout& cutout, std::vector<LayerRole>& roles);
+void rig_joints(Cutout& cutout, std::span<const LayerRole> roles, bool loose_head);
 
 }  // namespace baolero::figure

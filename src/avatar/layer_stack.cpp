@@ -11,17 +11,17 @@ constexpr int max_clips_followed = 4;
 /// A bent layer is drawn as a grid of flat pieces.
 constexpr glm::ivec2 bent_pieces{3, 24};
 
-Look faded(float opacity, Mode mode = Mode::over, bool atop = false) {
+PaintStyle faded(float opacity, Mode mode = Mode::over, bool atop = false) {
   return {mode, atop, {1, 1, 1, opacity}};
 }
 
-Look blended(float opacity, Blending blending, bool atop = false) {
-  Look look = faded(opacity, Mode::formula, atop);
-  look.formula = blending;
-  if (blending == Blending::alpha || blending == Blending::opaque) look.mode = Mode::over;
-  if (blending == Blending::additive) look.mode = Mode::add;
-  if (blending == Blending::multiply) look.mode = Mode::multiply;
-  return look;
+PaintStyle blended(float opacity, Blending blending, bool atop = false) {
+  PaintStyle style = faded(opacity, Mode::formula, atop);
+  style.formula = blending;
+  if (blending == Blending::alpha || blending == Blending::opaque) style.mode = Mode::over;
+  if (blending == Blending::additive) style.mode = Mode::add;
+  if (blending == Blending::multiply) style.mode = Mode::multiply;
+  return style;
 }
 
 }  // namespace
@@ -125,14 +125,14 @@ void LayerStack::write_runs(std::span<const int> pictures, int group) {
       return !pictures.empty() && run.pictures.size() == placed_[run.layer].pictures &&
              layers[first_run(pictures, group).layer].clip == run.layer;
     };
-    Look look = blended(opacity_beside(run.layer, group), layer.blending);
+    PaintStyle style = blended(opacity_beside(run.layer, group), layer.blending);
     if (layer.clip == no_layer && !clipped_is_next()) {
-      if (!layer.image && layer.blending == Blending::alpha) look.mode = Mode::through;
-      write_run(run, look);
+      if (!layer.image && layer.blending == Blending::alpha) style.mode = Mode::through;
+      write_run(run, style);
       continue;
     }
     // Layers that lie right on their clip only colour it, so its soft edge keeps its alpha.
-    const std::size_t together = list_->open(look);
+    const std::size_t together = list_->open(style);
     write_run(run, {});
     while (clipped_is_next()) {
       const Run next = first_run(pictures, group);
@@ -146,12 +146,12 @@ void LayerStack::write_runs(std::span<const int> pictures, int group) {
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): as above.
-void LayerStack::write_run(const Run& run, Look look) {
+void LayerStack::write_run(const Run& run, PaintStyle style) {
   if (cutout_->layers[run.layer].image) {
-    write_picture(run.layer, look);
+    write_picture(run.layer, style);
     return;
   }
-  const std::size_t group = list_->open(look);
+  const std::size_t group = list_->open(style);
   write_runs(run.pictures, run.layer);
   list_->close(group);
 }
@@ -169,18 +169,18 @@ void LayerStack::write_masks(int layer) {
   }
 }
 
-void LayerStack::write_picture(int layer, Look look) {
+void LayerStack::write_picture(int layer, PaintStyle style) {
   const CutoutLayer& drawn = cutout_->layers[layer];
   const auto at = [&](Vec2 share) { return move(layer, drawn.corner_px + drawn.size_px * share); };
   const Size size = drawn.image->size;
-  const Level& level = list_->level(*drawn.image, drawn.blending == Blending::opaque,
-                                    (at({1, 0.5f}) - at({0, 0.5f})) / (1.f * size.width),
-                                    (at({0.5f, 1}) - at({0.5f, 0})) / (1.f * size.height));
+  const MipLevel& level = list_->level(*drawn.image, drawn.blending == Blending::opaque,
+                                       (at({1, 0.5f}) - at({0, 0.5f})) / (1.f * size.width),
+                                       (at({0.5f, 1}) - at({0.5f, 0})) / (1.f * size.height));
   if (level.ink_low == level.ink_high) return;
   // A layer that only alters what is under it takes no tint, as that is tinted already.
   const bool alters = drawn.blending == Blending::multiply || drawn.blending > Blending::opaque;
   const Vec3 tint = alters ? Vec3(1) : tint_;
-  look.colour *= Vec4(placed_[layer].colour * tint, 1);
+  style.colour *= Vec4(placed_[layer].colour * tint, 1);
 
   // The edge fades out over the pixel beyond it.
   const glm::ivec2 pieces = placed_[layer].bent ? bent_pieces : glm::ivec2(1);
@@ -188,7 +188,7 @@ void LayerStack::write_picture(int layer, Look look) {
     return glm::mix(level.ink_low - 1.f, level.ink_high + 1.f, Vec2(x, y) / Vec2(pieces));
   };
   const Vec2 texel_px = drawn.size_px / Vec2(level.size.width, level.size.height);
-  const std::size_t step = list_->open(look, &level);
+  const std::size_t step = list_->open(style, &level);
   std::array<Vec2, bent_pieces.x + 1> upper{};
   std::array<Vec2, bent_pieces.x + 1> lower{};
   for (int y = 0; y <= pieces.y; ++y) {

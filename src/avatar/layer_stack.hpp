@@ -39,9 +39,9 @@ class LayerStack {
   Run first_run(std::span<const int> pictures, int group) const;
 
   void write_runs(std::span<const int> pictures, int group);
-  void write_run(const Run& run, Look look);
+  void write_run(const Run& run, PaintStyle style);
   void write_masks(int layer);
-  void write_picture(int layer, Look look);
+  void write_picture(int layer, PaintStyle style);
 
   const Cutout* cutout_;
   std::vector<Placed> placed_;

@@ -36,15 +36,15 @@ BAOLERO_INLINE std::pair<int, int> span_of(const Triangle& triangle, const Area&
 }
 
 /// What lies under the block whose first pixel shows this place.
-BAOLERO_INLINE Ink ink_under(const Level& level, Vec2 first, Vec2 across) {
+BAOLERO_INLINE Ink ink_under(const MipLevel& level, Vec2 first, Vec2 across) {
   // Only so does all that a block reads lie within a cell of its middle.
-  if (3.5f * std::max(std::abs(across.x), std::abs(across.y)) + 2 >= Level::cell_px)
+  if (3.5f * std::max(std::abs(across.x), std::abs(across.y)) + 2 >= MipLevel::cell_px)
     return Ink::mixed;
   const unsigned x =
       static_cast<int>(std::clamp<float>(first.x + 3.5f * across.x, 0, level.size.width));
   const unsigned y =
       static_cast<int>(std::clamp<float>(first.y + 3.5f * across.y, 0, level.size.height));
-  return level.ink[y / Level::cell_px * level.cells_across + x / Level::cell_px];
+  return level.ink[y / MipLevel::cell_px * level.cells_across + x / MipLevel::cell_px];
 }
 
 BAOLERO_WIDE void mark_covered(const Step& step, std::uint32_t number, const Triangle& triangle,
@@ -64,10 +64,10 @@ BAOLERO_WIDE void mark_covered(const Step& step, std::uint32_t number, const Tri
 
 BAOLERO_WIDE void fill_triangle(const Step& step, std::uint32_t number, const Triangle& triangle,
                                 const Area& area, Band band) {
-  const Level& level = *step.level;
-  const Look look = step.look;
-  const Block scale = scale_for(look.colour);
-  const bool screened = look.screen != Vec3(0);
+  const MipLevel& level = *step.level;
+  const PaintStyle style = step.style;
+  const Block scale = scale_for(style.colour);
+  const bool screened = style.screen != Vec3(0);
   const Eight last_x = all(level.stored.width - 2);
   const Eight last_y = all(level.stored.height - 2);
   const Vec2 across = triangle.across;
@@ -90,32 +90,32 @@ BAOLERO_WIDE void fill_triangle(const Step& step, std::uint32_t number, const Tr
       Block top =
           sample(level.pixels, level.stored.width, taps_at(u, last_x), taps_at(v, last_y)) * scale;
       if (screened)
-        top = {top.r + (top.a - top.r) * look.screen.r, top.g + (top.a - top.g) * look.screen.g,
-               top.b + (top.a - top.b) * look.screen.b, top.a};
-      if (look.mode == Mode::formula)
-        blend_by_formula(row[x / 8], auto(top), step.look);
+        top = {top.r + (top.a - top.r) * style.screen.r, top.g + (top.a - top.g) * style.screen.g,
+               top.b + (top.a - top.b) * style.screen.b, top.a};
+      if (style.mode == Mode::formula)
+        blend_by_formula(row[x / 8], auto(top), step.style);
       else
-        blend_block(row[x / 8], top, look.mode, look.atop);
+        blend_block(row[x / 8], top, style.mode, style.atop);
     }
   }
 }
 
-BAOLERO_WIDE void merge_group(const Look& look, const Area& area, Band group, Band band) {
-  const Eight opacity = all(look.colour.a);
+BAOLERO_WIDE void merge_group(const PaintStyle& style, const Area& area, Band group, Band band) {
+  const Eight opacity = all(style.colour.a);
   for (int y = area.low.y; y < area.high.y; ++y)
     for (int x = area.low.x; x < area.high.x; x += 8) {
       const Block top = group.at(x, y) * opacity;
       Block& under = band.at(x, y);
-      if (look.mode == Mode::through)
+      if (style.mode == Mode::through)
         under = top + under * (1 - opacity);
-      else if (look.mode == Mode::inside)
+      else if (style.mode == Mode::inside)
         under = under * top.a;
-      else if (look.mode == Mode::outside)
+      else if (style.mode == Mode::outside)
         under = under * (1 - top.a);
-      else if (look.mode == Mode::formula)
-        blend_by_formula(under, auto(top), look);
+      else if (style.mode == Mode::formula)
+        blend_by_formula(under, auto(top), style);
       else
-        blend_block(under, top, look.mode, look.atop);
+        blend_block(under, top, style.mode, style.atop);
     }
 }
 
@@ -163,7 +163,7 @@ BAOLERO_WIDE void write_band(Image& picture, const Area& area, Band band, float 
 
 struct BandPainter {
   const PaintList& list;
-  Bands& bands;
+  BandScratch& bands;
   int blocks_across;
 
   Band band_at(std::size_t depth) const {
@@ -178,7 +178,7 @@ struct BandPainter {
     const auto steps = list.steps();
     for (std::size_t i = steps.size() - 1; i > 0; --i) {
       const Step& step = steps[i];
-      if (step.depth != 1 || step.look.mode != Mode::over || step.look.colour.a < 1 ||
+      if (step.depth != 1 || step.style.mode != Mode::over || step.style.colour.a < 1 ||
           step.area.within(within).empty())
         continue;
       for (const Triangle& triangle : list.triangles(step))
@@ -191,7 +191,7 @@ struct BandPainter {
     const int count = (area.high.x - area.low.x) / 8;
     for (int y = area.low.y; y < area.high.y; ++y) {
       Block* const row = &band_at(depth + 1).at(area.low.x, y);
-      if (step.look.mode == Mode::through)
+      if (step.style.mode == Mode::through)
         std::copy_n(&band_at(depth).at(area.low.x, y), count, row);
       else
         std::memset(row, 0, count * sizeof(Block));
@@ -203,7 +203,7 @@ struct BandPainter {
     const auto steps = list.steps();
     for (std::size_t i = group + 1; i < steps[group].end; i = steps[i].end) {
       const Step& step = steps[i];
-      const Area reach = step.look.mode == Mode::inside ? within : step.area.within(within);
+      const Area reach = step.style.mode == Mode::inside ? within : step.area.within(within);
       if (reach.empty()) continue;
       for (const Triangle& triangle : list.triangles(step))
         if (const Area area = triangle.area.within(reach); !area.empty())
@@ -212,7 +212,7 @@ struct BandPainter {
       const Area area = whole_blocks(reach);
       start_group(step, area, depth);
       paint_within(i, area, depth + 1);
-      merge_group(step.look, area, band_at(depth + 1), band_at(depth));
+      merge_group(step.style, area, band_at(depth + 1), band_at(depth));
     }
   }
 };
@@ -220,10 +220,10 @@ struct BandPainter {
 }  // namespace
 
 void paint_bands(const PaintList& list, Image& picture, std::span<const std::uint8_t> hidden,
-                 Bands& bands) {
+                 BandScratch& bands) {
   const auto steps = list.steps();
   const Area whole = steps[0].area;
-  const float opacity = steps[0].look.colour.a;
+  const float opacity = steps[0].style.colour.a;
   if (whole.empty() || opacity <= 0) return;
   const BandPainter painter{list, bands, (picture.size.width + 7) / 8};
   for (int y = whole.low.y / band_rows * band_rows; y < whole.high.y; y += band_rows) {

@@ -45,12 +45,12 @@ BAOLERO_INLINE EightInts to_pixels(const Block& block, const EightInts& old) {
 }
 
 /// Two neighbours on one axis. Beyond the picture their weights fall to nothing.
-struct Taps {
+struct FilterTaps {
   EightInts first;
   Eight near, far;
 };
 
-BAOLERO_INLINE Taps taps_at(const Eight& place, const Eight& last_first) {
+BAOLERO_INLINE FilterTaps taps_at(const Eight& place, const Eight& last_first) {
   const EightInts first = ints(between(place, Eight{}, last_first));
   const Eight past = place - floats(first);
   return {first, most(least(1 + past, 1 - past), Eight{}), most(least(past, 2 - past), Eight{})};
@@ -76,7 +76,8 @@ BAOLERO_INLINE Block weigh_pairs(const Pixel* row, const std::array<std::uint32_
 }
 
 /// Bilinear, in the units of `weigh`.
-BAOLERO_INLINE Block sample(const Pixel* pixels, int width, const Taps& x, const Taps& y) {
+BAOLERO_INLINE Block sample(const Pixel* pixels, int width, const FilterTaps& x,
+                            const FilterTaps& y) {
   const auto at = __builtin_bit_cast(std::array<std::uint32_t, 8>, y.first * width + x.first);
   return weigh_pairs(pixels, at, x.near * y.near, x.far * y.near) +
          weigh_pairs(pixels + width, at, x.near * y.far, x.far * y.far);

@@ -116,7 +116,7 @@ Vec3 blend_colours(Blending mode, Vec3 under, Vec3 top) {
 
 }  // namespace
 
-void blend_by_formula(Block& under, const Block& top, const Look& look) {
+void blend_by_formula(Block& under, const Block& top, const PaintStyle& style) {
   const auto plain = [](Vec3 colour, float alpha) {
     return glm::clamp(colour / std::max(alpha, 1e-6f), 0.f, 1.f);
   };
@@ -127,9 +127,9 @@ void blend_by_formula(Block& under, const Block& top, const Look& look) {
     const Vec3 above(top.r[i], top.g[i], top.b[i]);
     const Vec3 below(under.r[i], under.g[i], under.b[i]);
     const Vec3 both = glm::clamp(
-        blend_colours(look.formula, plain(below, under_alpha), plain(above, top_alpha)), 0.f, 1.f);
+        blend_colours(style.formula, plain(below, under_alpha), plain(above, top_alpha)), 0.f, 1.f);
     // Where nothing is under it, the top shows as it is.
-    const float alone = look.atop ? 0 : 1 - under_alpha;
+    const float alone = style.atop ? 0 : 1 - under_alpha;
     const Vec3 result = both * (top_alpha * under_alpha) + below * (1 - top_alpha) + above * alone;
     under.r[i] = result.r;
     under.g[i] = result.g;

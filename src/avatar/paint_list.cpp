@@ -24,7 +24,8 @@ void PaintList::start(Size picture, Vec2 corner_px, Vec2 scale) {
   triangles_.clear();
 }
 
-const Level& PaintList::level(const Image& image, bool solid, Vec2 pixel_across, Vec2 pixel_down) {
+const MipLevel& PaintList::level(const Image& image, bool solid, Vec2 pixel_across,
+                                 Vec2 pixel_down) {
   const float across = glm::length(pixel_across * scale_);
   const float down = glm::length(pixel_down * scale_);
   // An eye that is squashed shut stays sharp along its length.
@@ -32,11 +33,11 @@ const Level& PaintList::level(const Image& image, bool solid, Vec2 pixel_across,
   return sheets_.try_emplace({&image, solid}, image, solid).first->second.level(1 / pixel_px);
 }
 
-std::size_t PaintList::open(const Look& look, const Level* level, bool clamped) {
-  Step step{look, {}, 0, depth_++, level, clamped, triangles_.size(), triangles_.size()};
+std::size_t PaintList::open(const PaintStyle& style, const MipLevel* level, bool clamped) {
+  Step step{style, {}, 0, depth_++, level, clamped, triangles_.size(), triangles_.size()};
   const auto bound = [](float& share) { share = share > 0 ? std::min(share, 1.f) : 0; };
-  for (int i = 0; i < 4; ++i) bound(step.look.colour[i]);
-  for (int i = 0; i < 3; ++i) bound(step.look.screen[i]);
+  for (int i = 0; i < 4; ++i) bound(step.style.colour[i]);
+  for (int i = 0; i < 3; ++i) bound(step.style.screen[i]);
   steps_.push_back(step);
   return steps_.size() - 1;
 }
@@ -73,10 +74,10 @@ void PaintList::close(std::size_t step) {
   group.end = steps_.size();
   --depth_;
   for (std::size_t i = step + 1; i < group.end; i = steps_[i].end) {
-    const auto& [look, area] = std::tie(steps_[i].look, steps_[i].area);
-    if (look.mode == Mode::inside)
+    const auto& [style, area] = std::tie(steps_[i].style, steps_[i].area);
+    if (style.mode == Mode::inside)
       group.area = group.area.within(area);
-    else if (look.mode != Mode::outside && !look.atop && !area.empty())
+    else if (style.mode != Mode::outside && !style.atop && !area.empty())
       group.area = group.area.with(area);
   }
 }

@@ -52,7 +52,7 @@ struct Triangle {
   Vec2 start, across, down;
 };
 
-struct Look {
+struct PaintStyle {
   Mode mode = Mode::over;
   bool atop = false;  ///< It leaves the alpha of what is under it as it is.
   Vec4 colour{1};     ///< Of a group, only the opacity counts.
@@ -62,11 +62,11 @@ struct Look {
 
 /// Triangles with a level, or with none a group of the steps up to `end`.
 struct Step {
-  Look look;
+  PaintStyle style;
   Area area;
   std::size_t end = 0;
   int depth = 0;  ///< How many groups hold it.
-  const Level* level = nullptr;
+  const MipLevel* level = nullptr;
   bool clamped = false;  ///< The level's edge goes on for ever, instead of fading to nothing.
   std::size_t first_triangle = 0, end_triangle = 0;
 };
@@ -76,9 +76,9 @@ class PaintList {
   /// `corner_px` and `scale` place the canvas on the picture.
   void start(Size picture, Vec2 corner_px, Vec2 scale);
   /// The level of a picture whose pixels each span this much of the canvas.
-  const Level& level(const Image& image, bool solid, Vec2 pixel_across, Vec2 pixel_down);
+  const MipLevel& level(const Image& image, bool solid, Vec2 pixel_across, Vec2 pixel_down);
 
-  std::size_t open(const Look& look, const Level* level = nullptr, bool clamped = false);
+  std::size_t open(const PaintStyle& style, const MipLevel* level = nullptr, bool clamped = false);
   /// Adds to the step that was opened last. Places are on the canvas, and in the level's pixels.
   void add(std::array<Vec2, 3> places, std::array<Vec2, 3> texels);
   void close(std::size_t step);
@@ -103,10 +103,10 @@ struct alignas(32) Block {
 };
 
 /// Blends by any of the modes that have no fast path.
-void blend_by_formula(Block& under, const Block& top, const Look& look);
+void blend_by_formula(Block& under, const Block& top, const PaintStyle& style);
 
 /// Working memory.
-struct Bands {
+struct BandScratch {
   std::vector<std::vector<Block>> at_depth;  ///< One for each depth of groups.
   /// For each block, the last step that covers it whole. Earlier ones leave it out.
   std::vector<std::uint32_t> covered_by;
@@ -114,6 +114,6 @@ struct Bands {
 
 /// Carries out the list, whose first step holds all the others and gives the whole its opacity.
 void paint_bands(const PaintList& list, Image& picture, std::span<const std::uint8_t> hidden,
-                 Bands& bands);
+                 BandScratch& bands);
 
 }  // namespace baolero::painting

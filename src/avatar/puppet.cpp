@@ -178,7 +178,7 @@ void Puppet::update(const Avatar& avatar, const RestPose& rest, TakeFrame& frame
     ++i;
   }
   figure::Signals signals;
-  figure::Stance stance =
+  figure::FrontPose stance =
       figure::read_body(rig_->build, avatar.proportions, pose, place.rotation, led_, signals);
   figure::steady_arms(stance, arm_turns_, change_s);
   figure::read_face(frame.expression_weights, frame.gaze, signals);

@@ -43,10 +43,10 @@ Puppet::Rig::Rig(const Avatar& avatar, const Cutout& cutout)
         avatar.expressions.begin());
 }
 
-void Puppet::Rig::pose(const figure::Stance& stance, std::span<float> parameters) const {
+void Puppet::Rig::pose(const figure::FrontPose& stance, std::span<float> parameters) const {
   for (const Segment segment : figure::all_segments) {
     const auto [turn, stretch, depth] = strings[segment];
-    const figure::Stance::Link& link = stance.links[segment];
+    const figure::FrontPose::Link& link = stance.links[segment];
     const float above = segment == Segment::body ? 0 : stance.links[parent_of(segment)].turn;
     // The seam of an arm's angle is where an arm seldom points: inwards and up.
     const float middle = parent_of(segment) == Segment::body && segment > Segment::head ? 70 : 0;

@@ -14,12 +14,12 @@ struct Puppet::Rig {
 
   Rig(const Avatar& avatar, const Cutout& cutout);
 
-  void pose(const figure::Stance& stance, std::span<float> parameters) const;
+  void pose(const figure::FrontPose& stance, std::span<float> parameters) const;
   /// Stretches each segment along its own length, and not those that hang from it.
   void foreshorten(std::span<const float> parameters, std::span<LayerState> layers) const;
 
-  figure::Build build;
-  std::vector<figure::Listener> listeners;
+  figure::BodyLayout build;
+  std::vector<figure::SignalBinding> listeners;
   figure::PerSegment<Strings> strings;
   int body_turn, idle;
   std::vector<std::size_t> expressions;  ///< The avatar's, for each of the figure's.

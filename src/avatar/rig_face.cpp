@@ -9,22 +9,22 @@ namespace baolero::figure {
 namespace {
 
 /// Layers of one slot are alternatives. `none` holds whole faces and whole figures.
-Part slot_of(const Role& role) {
+Part slot_of(const LayerRole& role) {
   if (role.part == Part::iris) return Part::eye;
   return role.part >= Part::mouth ? role.part : Part::none;
 }
 
-bool is_plain(const Role& role) { return role.mood.empty() || role.mood == "neutral"; }
+bool is_plain(const LayerRole& role) { return role.mood.empty() || role.mood == "neutral"; }
 
 /// Whether it shows only in a blink, or only in speech.
-bool is_passing(const Role& role) {
+bool is_passing(const LayerRole& role) {
   if (slot_of(role) == Part::eye) return role.opening > Opening::open;
   return role.part == Part::mouth && role.opening != Opening::none && role.opening != Opening::shut;
 }
 
 struct FaceRigger {
   Cutout& cutout;
-  std::vector<Role>& roles;
+  std::vector<LayerRole>& roles;
 
   void bind(Signal signal, int layer, Property property, std::vector<Vec2> points) const {
     cutout.bindings.push_back({need_parameter(cutout, signal), layer, property, std::move(points)});
@@ -42,7 +42,7 @@ struct FaceRigger {
   void find_resting_mouth() const {
     using enum Opening;
     std::set<Opening> drawn;
-    for (const Role& role : roles) {
+    for (const LayerRole& role : roles) {
       if (role.part != Part::mouth || !role.leads) continue;
       if (!is_passing(role)) return;
       drawn.insert(role.opening);
@@ -50,7 +50,7 @@ struct FaceRigger {
     if (drawn.size() < 2) return;
     constexpr std::array narrowest_first{ih, half, ou, ee, oh, open, aa};
     const Opening resting = *std::ranges::find_first_of(narrowest_first, drawn);
-    for (Role& role : roles)
+    for (LayerRole& role : roles)
       if (role.part == Part::mouth && role.opening == resting) role.opening = shut;
   }
 
@@ -58,10 +58,10 @@ struct FaceRigger {
   void settle_openings() const {
     find_resting_mouth();
     std::set<std::pair<Part, std::string>> lasting;
-    for (const Role& role : roles)
+    for (const LayerRole& role : roles)
       if (role.leads && !is_passing(role))
         lasting.insert({{slot_of(role), ""}, {slot_of(role), role.mood}});
-    for (Role& role : roles)
+    for (LayerRole& role : roles)
       if (is_passing(role) && !lasting.contains({slot_of(role), is_plain(role) ? "" : role.mood}))
         role.opening = Opening::none;
   }
@@ -70,7 +70,7 @@ struct FaceRigger {
   void drop_spares() const {
     std::map<std::tuple<Part, std::optional<Side>, std::string, Opening>, std::vector<int>> same;
     for (const int i :
-         layers_where([](const Role& role) { return role.names_mood || role.names_opening; }))
+         layers_where([](const LayerRole& role) { return role.names_mood || role.names_opening; }))
       same[{roles[i].part, roles[i].side, roles[i].mood, roles[i].opening}].push_back(i);
     const auto visible = [&](int i) { return cutout.layers[i].rest.visible; };
     for (const auto& [meaning, layers] : same) {
@@ -84,13 +84,13 @@ struct FaceRigger {
 
   /// Leaves one mood showing in a slot, as a folder of pictures shows all of them at once.
   void show_one_mood(Part slot) const {
-    const bool has_plain = std::ranges::any_of(roles, [&](const Role& role) {
+    const bool has_plain = std::ranges::any_of(roles, [&](const LayerRole& role) {
       const bool counts = slot == Part::none ? role.mood == "neutral" || slot_of(role) != Part::none
                                              : slot_of(role) == slot;
       return counts && role.shows && role.leads && is_plain(role) && !is_passing(role);
     });
     std::string kept;
-    for (const int i : layers_where([&](const Role& role) {
+    for (const int i : layers_where([&](const LayerRole& role) {
            return slot_of(role) == slot && role.names_mood && !is_plain(role) && !role.forced;
          })) {
       bool& visible = cutout.layers[i].rest.visible;
@@ -103,10 +103,10 @@ struct FaceRigger {
     CutoutExpression expression{.name = mood};
     std::set<std::pair<Part, bool>> drawn;
     for (const int i :
-         layers_where([&](const Role& role) { return role.names_mood && role.mood == mood; }))
+         layers_where([&](const LayerRole& role) { return role.names_mood && role.mood == mood; }))
       drawn.emplace(slot_of(roles[i]), is_passing(roles[i]));
-    for (const int i : layers_where([](const Role& role) { return !role.forced; })) {
-      const Role& role = roles[i];
+    for (const int i : layers_where([](const LayerRole& role) { return !role.forced; })) {
+      const LayerRole& role = roles[i];
       const bool is_default =
           mood != "neutral" && is_plain(role) && role.leads && slot_of(role) != Part::none;
       if ((role.names_mood || is_default) && drawn.contains({slot_of(role), is_passing(role)}))
@@ -117,7 +117,7 @@ struct FaceRigger {
 
   void rig_moods() const {
     for (const Part slot : {Part::none, Part::mouth, Part::eye, Part::brow}) show_one_mood(slot);
-    for (const int i : layers_where([](const Role& role) { return role.names_mood; }))
+    for (const int i : layers_where([](const LayerRole& role) { return role.names_mood; }))
       if (!std::ranges::contains(cutout.expressions, roles[i].mood, &CutoutExpression::name))
         cutout.expressions.push_back(expression_for(roles[i].mood));
   }
@@ -126,7 +126,7 @@ struct FaceRigger {
   void rig_brows() const {
     if (is_rigged(cutout, "brow")) return;
     const auto brows =
-        layers_where([](const Role& role) { return role.part == Part::brow && role.leads; });
+        layers_where([](const LayerRole& role) { return role.part == Part::brow && role.leads; });
     int slant = -1;
     for (const int i : brows) {
       const auto side = roles[i].side;
@@ -147,9 +147,9 @@ struct FaceRigger {
   }
 
   /// The openings that could show in a layer's place.
-  std::set<Opening> openings_beside(const Role& own) const {
+  std::set<Opening> openings_beside(const LayerRole& own) const {
     std::array<std::set<Opening>, 2> found;
-    for (const Role& role : roles)
+    for (const LayerRole& role : roles)
       if (role.leads && !role.spare && is_passing(role) && slot_of(role) == slot_of(own)) {
         if (role.mood == own.mood) found[0].insert(role.opening);
         if (is_plain(role)) found[1].insert(role.opening);
@@ -159,7 +159,7 @@ struct FaceRigger {
 
   /// From here on it is the bindings that hide them.
   void show_openings(Part slot) const {
-    for (const int i : layers_where([&](const Role& role) {
+    for (const int i : layers_where([&](const LayerRole& role) {
            return slot_of(role) == slot && role.names_opening && role.opening != Opening::none &&
                   (!role.names_mood || is_plain(role));
          }))
@@ -169,7 +169,7 @@ struct FaceRigger {
   void rig_eye(int layer) const {
     constexpr float shut_from = 0.72f;
     constexpr float half_from = 0.35f;
-    const Role& role = roles[layer];
+    const LayerRole& role = roles[layer];
     const Signal blink = role.side == Side::right ? Signal::blink_right : Signal::blink_left;
     const auto others = openings_beside(role);
     const bool can_shut = others.contains(Opening::shut);
@@ -182,7 +182,7 @@ struct FaceRigger {
     if (has_half && !is_shut) show(half_from, role.opening == Opening::half);
     if (has_half || is_shut) return;
     // The lid comes down towards a line low in the eye.
-    const Bounds eye = box_where(roles, [&](const Role& other) {
+    const Bounds eye = box_where(roles, [&](const LayerRole& other) {
       return slot_of(other) == Part::eye && other.side == role.side && !is_passing(other);
     });
     if (eye.empty()) return;
@@ -194,8 +194,8 @@ struct FaceRigger {
   }
 
   void rig_eyes() const {
-    const auto eyes =
-        layers_where([](const Role& role) { return slot_of(role) == Part::eye && role.leads; });
+    const auto eyes = layers_where(
+        [](const LayerRole& role) { return slot_of(role) == Part::eye && role.leads; });
     const bool blinks = is_rigged(cutout, "blink_left") || is_rigged(cutout, "blink_right");
     const bool looks = is_rigged(cutout, "gaze_x");
     if (!blinks) show_openings(Part::eye);
@@ -221,7 +221,7 @@ struct FaceRigger {
                                                {ou, half, oh, open, aa, ih, ee},
                                                {ee, ih, open, aa, half, oh, ou},
                                                {oh, ou, open, aa, half, ee, ih}});
-    const Role& role = roles[layer];
+    const LayerRole& role = roles[layer];
     const auto others = openings_beside(role);
     if (others.empty()) {
       bind(Signal::mouth_open, layer, Property::scale_y, {{0, 1}, {1, 1.9f}});
@@ -240,14 +240,14 @@ struct FaceRigger {
     if (is_rigged(cutout, "viseme") || is_rigged(cutout, "mouth_open")) return;
     show_openings(Part::mouth);
     for (const int i :
-         layers_where([](const Role& role) { return role.part == Part::mouth && role.leads; }))
+         layers_where([](const LayerRole& role) { return role.part == Part::mouth && role.leads; }))
       rig_mouth(i);
   }
 };
 
 }  // namespace
 
-void rig_face(Cutout& cutout, std::vector<Role>& roles) {
+void rig_face(Cutout& cutout, std::vector<LayerRole>& roles) {
   for (std::size_t i = 0; i < roles.size(); ++i) {
     CutoutLayer& layer = cutout.layers[i];
     layer.rest.visible |= roles[i].forced;

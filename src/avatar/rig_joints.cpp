@@ -31,7 +31,7 @@ Vec2 near_end(std::span<const Vec2> points, Vec2 from) {
 /// its layers, so its own groups still hide and tint what they hold.
 class JointRigger {
  public:
-  JointRigger(Cutout& cutout, std::span<const Role> roles, bool loose_head)
+  JointRigger(Cutout& cutout, std::span<const LayerRole> roles, bool loose_head)
       : cutout_(&cutout), roles_(roles), segments_(roles.size()), loose_head_(loose_head) {}
 
   void rig() {
@@ -57,7 +57,7 @@ class JointRigger {
   bool has(Segment segment) const { return drawn_[segment]; }
   bool has_legs() const { return has(Segment::thigh_left) && has(Segment::thigh_right); }
 
-  std::optional<Segment> segment_of(const Role& role) const {
+  std::optional<Segment> segment_of(const LayerRole& role) const {
     const auto link = [&](Part first) {
       return static_cast<int>(role.part) - static_cast<int>(first);
     };
@@ -68,7 +68,7 @@ class JointRigger {
                                     : leg_segment(*role.side, link(Part::thigh));
     if (role.part != Part::none || !loose_head_ || role.box.empty()) return Segment::body;
     const Bounds head =
-        box_where(roles_, [](const Role& other) { return other.part == Part::head; });
+        box_where(roles_, [](const LayerRole& other) { return other.part == Part::head; });
     return role.box.centre().y < head.high.y - 0.1f * head.size().y ? Segment::head : Segment::body;
   }
 
@@ -195,7 +195,7 @@ class JointRigger {
 
   void bind_trunk(int layer) const {
     bind(Signal::breath, layer, Property::scale_y, {{0, 1}, {1, 1.007f}});
-    if (!std::ranges::contains(roles_, Part::mouth, &Role::part))
+    if (!std::ranges::contains(roles_, Part::mouth, &LayerRole::part))
       bind(Signal::mouth_open, layer, Property::scale_y, {{0, 1}, {1, 1.025f}});
     if (std::ranges::count(drawn_.values, true) == 1)
       bind(Signal::facing, layer, Property::scale_x, {{-1, -1}, {1, 1}});
@@ -233,7 +233,7 @@ class JointRigger {
   }
 
   Cutout* cutout_;
-  std::span<const Role> roles_;
+  std::span<const LayerRole> roles_;
   std::vector<std::optional<Segment>> segments_;
   bool loose_head_;
   PerSegment<bool> drawn_;
@@ -244,7 +244,7 @@ class JointRigger {
 
 }  // namespace
 
-void rig_joints(Cutout& cutout, std::span<const Role> roles, bool loose_head) {
+void rig_joints(Cutout& cutout, std::span<const LayerRole> roles, bool loose_head) {
   if (std::ranges::none_of(all_segments,
                            [&](Segment segment) { return is_rigged(cutout, turn_name(segment)); }))
     JointRigger(cutout, roles, loose_head).rig();

@@ -60,7 +60,7 @@ std::vector<bool> showing(const Cutout& cutout) {
   return shows;
 }
 
-Build::Build(const Cutout& cutout) : turns(cutout.layers.size()), hangs(turns) {
+BodyLayout::BodyLayout(const Cutout& cutout) : turns(cutout.layers.size()), hangs(turns) {
   for (const Segment segment : all_segments) {
     const std::string name = turn_name(segment);
     for (const Binding& binding : cutout.bindings)

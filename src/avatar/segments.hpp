@@ -43,14 +43,14 @@ Vec2 farthest(std::span<const Vec2> points, Vec2 from);
 std::vector<bool> showing(const Cutout& cutout);
 
 /// A figure's body as its bindings tell of it: a segment is what its parameter turns.
-struct Build {
+struct BodyLayout {
   struct Link {
     bool drawn = false;
     Vec2 from_px{0}, to_px{0};
     Bounds box;
   };
 
-  explicit Build(const Cutout& cutout);
+  explicit BodyLayout(const Cutout& cutout);
 
   bool has(Segment segment) const { return links[segment].drawn; }
   bool has_legs() const { return has(Segment::thigh_left) && has(Segment::thigh_right); }

@@ -50,7 +50,7 @@ Image average_down(const Image& image, Size size) {
 /// Beyond the picture all is clear.
 Ink ink_of_cell(const Image& image, glm::ivec2 from, glm::ivec2 to) {
   unsigned any = 0;
-  unsigned every = to - from == glm::ivec2(Level::cell_px) ? 255 : 0;
+  unsigned every = to - from == glm::ivec2(MipLevel::cell_px) ? 255 : 0;
   for (int y = from.y; y < to.y; ++y)
     for (int x = from.x; x < to.x; ++x) {
       any |= image.at(x, y).a;
@@ -60,16 +60,16 @@ Ink ink_of_cell(const Image& image, glm::ivec2 from, glm::ivec2 to) {
   return every == 255 ? Ink::solid : Ink::mixed;
 }
 
-void find_ink(Level& level, const Image& image) {
+void find_ink(MipLevel& level, const Image& image) {
   const glm::ivec2 sides(image.size.width, image.size.height);
-  const glm::ivec2 cells = sides / Level::cell_px + 1;
+  const glm::ivec2 cells = sides / MipLevel::cell_px + 1;
   const auto cell_of = [&](int index) { return glm::ivec2(index % cells.x, index / cells.x); };
   std::vector<Ink> alone(static_cast<std::size_t>(cells.x) * cells.y);
   glm::ivec2 low = sides;
   glm::ivec2 high(0);
   for (int i = 0; i < std::ssize(alone); ++i) {
-    const glm::ivec2 from = cell_of(i) * Level::cell_px;
-    const glm::ivec2 to = glm::min(from + Level::cell_px, sides);
+    const glm::ivec2 from = cell_of(i) * MipLevel::cell_px;
+    const glm::ivec2 to = glm::min(from + MipLevel::cell_px, sides);
     alone[i] = ink_of_cell(image, from, to);
     if (alone[i] == Ink::clear) continue;
     low = glm::min(low, from);
@@ -96,11 +96,11 @@ Sheet::Sheet(const Image& image, bool solid) : image_(&image) {
   for (Pixel& pixel : solid_.pixels) pixel.a = 255;
 }
 
-const Level& Sheet::level(float shrink) {
+const MipLevel& Sheet::level(float shrink) {
   // Between 0.9 and 1.27 of the level's pixels then go to one on the screen.
   const int index = shrink > 1 ? std::min(2 * std::log2(shrink) + 0.3f, 28.f) : 0;
   if (index >= std::ssize(levels_)) levels_.resize(index + 1);
-  Level& level = levels_[index];
+  MipLevel& level = levels_[index];
   if (level.pixels) return level;
 
   const Image* image = solid_.pixels.empty() ? image_ : &solid_;

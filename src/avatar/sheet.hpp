@@ -9,7 +9,7 @@ namespace baolero::painting {
 enum class Ink : std::uint8_t { clear, mixed, solid };
 
 /// A picture at one size, ready to be sampled.
-struct Level {
+struct MipLevel {
   static constexpr int cell_px = 8;
 
   const Pixel* pixels = nullptr;  ///< Null until it is made.
@@ -29,12 +29,12 @@ class Sheet {
   Sheet(const Image& image, bool solid);
 
   /// The level for drawing this many of the picture's pixels to one on the screen.
-  const Level& level(float shrink);
+  const MipLevel& level(float shrink);
 
  private:
   const Image* image_;
   Image solid_;
-  std::deque<Level> levels_;
+  std::deque<MipLevel> levels_;
 };
 
 }  // namespace baolero::painting

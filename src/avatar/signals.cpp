@@ -69,8 +69,8 @@ std::string plain_id(std::string name) {
 
 }  // namespace
 
-std::vector<Listener> find_listeners(const Cutout& cutout) {
-  std::vector<Listener> listeners;
+std::vector<SignalBinding> find_listeners(const Cutout& cutout) {
+  std::vector<SignalBinding> listeners;
   for (int i = 0; i < std::ssize(cutout.parameters); ++i) {
     const std::string& name = cutout.parameters[i].name;
     const auto* ours = std::ranges::find(standards, name, &Standard::name);

@@ -16,14 +16,14 @@ enum class Signal : std::uint8_t {
 // clang-format on
 using Signals = EnumArray<Signal, float, 22>;
 
-struct Listener {
+struct SignalBinding {
   int parameter = 0;
   Signal signal = Signal::head_turn;
   float gain = 1;
   bool shuts = false;  ///< The signal takes a share of the value away, and adds nothing.
 };
 
-std::vector<Listener> find_listeners(const Cutout& cutout);
+std::vector<SignalBinding> find_listeners(const Cutout& cutout);
 
 /// Its index, or -1.
 int find_parameter(const Cutout& cutout, std::string_view name);
@@ -41,7 +41,7 @@ void add_standard_swings(Cutout& cutout);
 void read_face(std::span<const float> weights, Vec2 gaze, Signals& signals);
 
 /// A body as it is seen from the front.
-struct Stance {
+struct FrontPose {
   struct Link {
     float turn = 0;  ///< Clockwise on the stage, from how it is drawn.
     float stretch = 1;
@@ -53,11 +53,11 @@ struct Stance {
 };
 
 /// `led` is how far each limb follows the body: the arms and then the legs, the left one first.
-Stance read_body(const Build& build, const Proportions& proportions, const HumanPose& pose,
-                 Quat place, std::span<const float, 4> led, Signals& signals);
+FrontPose read_body(const BodyLayout& build, const Proportions& proportions, const HumanPose& pose,
+                    Quat place, std::span<const float, 4> led, Signals& signals);
 
 /// An arm that points at the camera would spin on the screen, so the shorter a link is seen, the
 /// slower it may turn from where it last was.
-void steady_arms(Stance& stance, std::span<float, 4> last_turns, float step_s);
+void steady_arms(FrontPose& stance, std::span<float, 4> last_turns, float step_s);
 
 }  // namespace baolero::figure

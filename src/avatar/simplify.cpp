@@ -23,7 +23,7 @@ constexpr std::array<float, 15> corner_weights{2, 2, 0.25f, 0.25f, 0.25f, 1,   1
                                                1, 1, 1,     1,     100,   100, 100};
 
 /// What may not change, from the most careful way of simplifying to the least.
-enum class Care : std::uint8_t { faces_and_seams, seams, materials };
+enum class Preserve : std::uint8_t { faces_and_seams, seams, materials };
 
 /// Any number of joints or morphs fit in four values, if each is given a direction of its own.
 Vec4 signature(std::size_t index) {
@@ -76,8 +76,8 @@ class Simplifier {
   /// Less care is taken only where it saves triangles that must go, or much of an error that is
   /// over `fair_error_m`.
   Level reduce(std::size_t most_triangles, float max_error_m, float fair_error_m) const {
-    Attempt best = attempt(Care::faces_and_seams, most_triangles, max_error_m);
-    for (const Care care : {Care::seams, Care::materials}) {
+    Attempt best = attempt(Preserve::faces_and_seams, most_triangles, max_error_m);
+    for (const Preserve care : {Preserve::seams, Preserve::materials}) {
       const bool fits = best.indices.size() <= 3 * most_triangles;
       if (fits && best.error_m <= fair_error_m) break;
       Attempt other = attempt(care, most_triangles, max_error_m);
@@ -98,7 +98,7 @@ class Simplifier {
     float error_m = 0;
   };
 
-  std::vector<std::uint8_t> locks(Care care) const {
+  std::vector<std::uint8_t> locks(Preserve care) const {
     std::vector<std::uint32_t> twins(corners_.size());
     meshopt_generatePositionRemap(twins.data(), &corners_[0].position.x, corners_.size(),
                                   sizeof(Corner));
@@ -107,21 +107,21 @@ class Simplifier {
       const Corner& own = corners_[i];
       const Corner& twin = corners_[twins[i]];
       const bool seam = own.uv != twin.uv || own.skin != twin.skin || own.morphing != twin.morphing;
-      if (own.primitive != twin.primitive || (seam && care != Care::materials))
+      if (own.primitive != twin.primitive || (seam && care != Preserve::materials))
         flags[twins[i]] |= meshopt_SimplifyVertex_Protect;
-      if (moves_[i] && care == Care::faces_and_seams)
+      if (moves_[i] && care == Preserve::faces_and_seams)
         flags[twins[i]] |= meshopt_SimplifyVertex_Lock;
     }
     for (std::size_t i = 0; i < flags.size(); ++i) flags[i] = flags[twins[i]];
     return flags;
   }
 
-  Attempt attempt(Care care, std::size_t most_triangles, float max_error_m) const {
+  Attempt attempt(Preserve care, std::size_t most_triangles, float max_error_m) const {
     Attempt result{indices_};
     if (indices_.size() <= 3 * most_triangles) return result;
     // Pruning takes no notice of locks, and would take the eyes for specks.
     const unsigned options = meshopt_SimplifyErrorAbsolute | meshopt_SimplifyPermissive |
-                             (care == Care::faces_and_seams ? 0 : meshopt_SimplifyPrune);
+                             (care == Preserve::faces_and_seams ? 0 : meshopt_SimplifyPrune);
     result.indices.resize(meshopt_simplifyWithAttributes(
         result.indices.data(), indices_.data(), indices_.size(), &corners_[0].position.x,
         corners_.size(), sizeof(Corner), &corners_[0].uv.x, sizeof(Corner), corner_weights.data(),

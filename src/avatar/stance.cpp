@@ -17,8 +17,8 @@ float lean_of(Vec3 up) { return std::atan2(up.x, up.y + 0.7f * std::abs(up.z)); 
 float shown_heading(float heading) { return 0.85f * std::asin(std::sin(heading)); }
 
 /// Points a link along a bone. Returns how far it then rises.
-float aim(Stance::Link& link, const Build::Link& drawn, Vec3 bone, float length_m, Vec2 slant,
-          float shortest) {
+float aim(FrontPose::Link& link, const BodyLayout::Link& drawn, Vec3 bone, float length_m,
+          Vec2 slant, float shortest) {
   bone /= length_m;
   // What points at the camera has no direction on the screen, so it is shown slanting.
   const Vec2 seen = Vec2(bone) + slant * bone.z * bone.z;
@@ -30,10 +30,10 @@ float aim(Stance::Link& link, const Build::Link& drawn, Vec3 bone, float length_
 }
 
 struct LimbReader {
-  const Build& build;
+  const BodyLayout& build;
   const Proportions& proportions;
   const PosedBody& body;
-  Stance& stance;
+  FrontPose& stance;
 
   /// Returns the height at which it ends. One that is drawn in one piece points to its end.
   float point(Limb limb, Segment upper, Segment lower, Vec2 slant, float shortest) const {
@@ -79,10 +79,10 @@ struct LimbReader {
 };
 
 /// Eases each limb from how it is drawn to how the body holds it.
-void lead_limbs(Stance& stance, std::span<const float, 4> led) {
+void lead_limbs(FrontPose& stance, std::span<const float, 4> led) {
   const float lean = stance.links[Segment::body].turn;
   for (std::size_t i = 2; i < segment_count; ++i) {
-    Stance::Link& link = stance.links.values[i];
+    FrontPose::Link& link = stance.links.values[i];
     const float share = led[(i - 2) / 3];
     const float middle = 70 * turn_unit(all_segments[i]);
     link = {lean + share * wrap_angle(link.turn - lean, middle),
@@ -92,12 +92,12 @@ void lead_limbs(Stance& stance, std::span<const float, 4> led) {
 
 }  // namespace
 
-Stance read_body(const Build& build, const Proportions& proportions, const HumanPose& pose,
-                 Quat place, std::span<const float, 4> led, Signals& signals) {
+FrontPose read_body(const BodyLayout& build, const Proportions& proportions, const HumanPose& pose,
+                    Quat place, std::span<const float, 4> led, Signals& signals) {
   PosedBody body = pose_body(proportions, pose);
   const Vec3 hips = body.positions[Bone::hips];
-  Stance stance{.origin = hips - y_axis * proportions.rest[Bone::hips].y,
-                .heading = heading_of(place * body.rotations[Bone::chest])};
+  FrontPose stance{.origin = hips - y_axis * proportions.rest[Bone::hips].y,
+                   .heading = heading_of(place * body.rotations[Bone::chest])};
   const float heading = shown_heading(stance.heading);
   const Quat to_screen = glm::angleAxis(heading - stance.heading, y_axis) * place;
   for (const Bone bone : all_bones) {
@@ -140,9 +140,9 @@ Stance read_body(const Build& build, const Proportions& proportions, const Human
   return stance;
 }
 
-void steady_arms(Stance& stance, std::span<float, 4> last_turns, float step_s) {
+void steady_arms(FrontPose& stance, std::span<float, 4> last_turns, float step_s) {
   for (int i = 0; i < 4; ++i) {
-    Stance::Link& link = stance.links[arm_segment(both_sides[i / 2], i % 2)];
+    FrontPose::Link& link = stance.links[arm_segment(both_sides[i / 2], i % 2)];
     const float most = step_s * std::lerp(9.f, 60.f, ramp(shortest_arm, 0.9f, link.stretch));
     const float asked = wrap_angle(link.turn - last_turns[i]);
     const float held_back = asked - std::clamp(asked, -most, most);

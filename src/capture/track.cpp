@@ -54,7 +54,7 @@ Result<> decode(VideoReader& video, const TrackOptions& options, Size size,
   return {};
 }
 
-Result<> aim_tracker(PersonTracker& tracker, const VideoInfo& info, Size size, Pointing follow,
+Result<> aim_tracker(PersonTracker& tracker, const VideoInfo& info, Size size, VideoPoint follow,
                      double start_s) {
   const char* hint = "Point at the dancer's body, at a time when their face is in view.";
   const auto found =

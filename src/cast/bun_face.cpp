@@ -22,7 +22,7 @@ struct Oval {
 };
 
 /// A feature at rest, then in each morph.
-struct Feature {
+struct FaceFeature {
   Oval rest;
   std::array<Oval, 4> forms;
 };
@@ -48,7 +48,7 @@ Material ink(const char* name, std::uint32_t lit, std::uint32_t shade) {
           .shading_toony = dough().shading_toony};
 }
 
-Feature eye(Vec2 centre) {
+FaceFeature eye(Vec2 centre) {
   const Oval open{centre, 0.037f, 0.047f, 0.047f};
   const Oval shut{centre + Vec2(0, -0.004f), 0.043f, 0.007f, 0.007f, -0.016f, 0.4f};
   const Oval beaming{centre + Vec2(0, -0.016f), 0.044f, 0.009f, 0.009f, 0.036f, 0.4f};
@@ -57,7 +57,7 @@ Feature eye(Vec2 centre) {
 }
 
 /// A highlight shrinks into the line of the eye as that closes.
-Feature glint(Vec2 eye_centre, Vec2 offset, float radius) {
+FaceFeature glint(Vec2 eye_centre, Vec2 offset, float radius) {
   const Oval open = circle(eye_centre + offset, radius);
   return {open,
           {circle(eye_centre + Vec2(offset.x, -0.018f), 0),
@@ -65,13 +65,13 @@ Feature glint(Vec2 eye_centre, Vec2 offset, float radius) {
            circle(eye_centre + offset * 1.25f + Vec2(0, 0.006f), radius * 1.15f), open}};
 }
 
-Feature blush(Vec2 centre) {
+FaceFeature blush(Vec2 centre) {
   const Oval calm{centre, 0.052f, 0.030f, 0.030f};
   const Oval glowing{centre + Vec2(0, 0.006f), 0.060f, 0.035f, 0.035f};
   return {calm, {calm, glowing, calm, calm}};
 }
 
-Feature mouth() {
+FaceFeature mouth() {
   const Oval shut{{0, 0.432f}, 0.038f, 0.0055f, 0.0055f, -0.021f, 0.4f};
   const Oval grin{{0, 0.432f}, 0.052f, 0.007f, 0.058f, -0.006f, 0.9f};
   const Oval gasp{{0, 0.398f}, 0.026f, 0.033f, 0.033f};
@@ -79,7 +79,7 @@ Feature mouth() {
   return {shut, {shut, grin, gasp, open}};
 }
 
-Feature tongue() {
+FaceFeature tongue() {
   const Oval hidden{{0, 0.411f}, 0.010f};
   const Oval grin{{0, 0.388f}, 0.029f, 0.015f, 0.015f};
   const Oval gasp{{0, 0.380f}, 0.015f, 0.010f, 0.010f};
@@ -105,7 +105,7 @@ void add_face(Avatar& avatar, const SkinRule& skin) {
       avatar.expression(face).overrides[group] = Override::blend;
 
   // Features lie in layers just above the dough, far enough apart not to flicker.
-  const auto add = [&](const Feature& feature, const Material& material, int layer) {
+  const auto add = [&](const FaceFeature& feature, const Material& material, int layer) {
     const float lift_m = 0.002f * static_cast<float>(layer);
     const std::uint32_t first = add_shape(mesh, paint(feature.rest, lift_m), material, skin);
     for (int morph = 0; morph < std::ssize(feature.forms); ++morph)

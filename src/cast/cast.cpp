@@ -9,7 +9,7 @@
 namespace baolero {
 namespace {
 
-struct Recipe {
+struct CharacterEntry {
   std::string_view name;
   Avatar (*make)(const cast::Look&);
   std::string_view look;
@@ -27,9 +27,9 @@ constexpr std::string_view pony_look =
 constexpr std::string_view mei_drawing =
 #include "mei.json.inc"
     ;
-constexpr auto recipes = std::to_array<Recipe>({{"boy", cast::make_boy, boy_look},
-                                                {"girl", cast::make_girl, girl_look},
-                                                {"pony", cast::make_pony, pony_look}});
+constexpr auto recipes = std::to_array<CharacterEntry>({{"boy", cast::make_boy, boy_look},
+                                                        {"girl", cast::make_girl, girl_look},
+                                                        {"pony", cast::make_pony, pony_look}});
 
 std::shared_ptr<const Avatar> with_our_credits(Avatar avatar) {
   avatar.credits = {{"Baolero"},
@@ -46,7 +46,8 @@ std::shared_ptr<const Avatar> with_our_credits(Avatar avatar) {
 }  // namespace
 
 bool is_character(std::string_view name) {
-  return name == "bun" || name == "mei" || std::ranges::contains(recipes, name, &Recipe::name);
+  return name == "bun" || name == "mei" ||
+         std::ranges::contains(recipes, name, &CharacterEntry::name);
 }
 
 Result<std::shared_ptr<const Avatar>> make_character(std::string_view name,
@@ -57,7 +58,7 @@ Result<std::shared_ptr<const Avatar>> make_character(std::string_view name,
     return fail("mei's look cannot be changed.", "--look is for boy, girl and pony.");
   if (name == "mei") return with_our_credits(make_avatar(cast::draw_figure(mei_drawing), "Mei"));
   if (name == "bun") return with_our_credits(make_bun());
-  const auto* recipe = std::ranges::find(recipes, name, &Recipe::name);
+  const auto* recipe = std::ranges::find(recipes, name, &CharacterEntry::name);
   if (recipe == recipes.end())
     return fail("there is no character called \"" + std::string(name) + "\".",
                 "The characters are: bun, pony, boy, girl, mei.");

@@ -8,7 +8,7 @@
 namespace baolero::cast {
 namespace {
 
-Vec3 normal_at(const Clay& clay, Vec3 point) {
+Vec3 normal_at(const DistanceField& clay, Vec3 point) {
   Vec3 slope(0);
   for (const Vec3 way : {Vec3(1, -1, -1), Vec3(-1, -1, 1), Vec3(-1, 1, -1), Vec3(1)})
     slope += way * clay(point + 0.0015f * way);
@@ -16,7 +16,8 @@ Vec3 normal_at(const Clay& clay, Vec3 point) {
 }
 
 /// Whether each corner of a grid is inside. Far from the surface, whole runs are known at once.
-std::vector<bool> find_inside(const Clay& clay, Vec3 origin, glm::ivec3 size, float cell_m) {
+std::vector<bool> find_inside(const DistanceField& clay, Vec3 origin, glm::ivec3 size,
+                              float cell_m) {
   std::vector<bool> inside;
   for (int row = 0; row < size.y * size.z; ++row) {
     for (int x = 0; x < size.x;) {
@@ -33,7 +34,7 @@ std::vector<bool> find_inside(const Clay& clay, Vec3 origin, glm::ivec3 size, fl
 
 /// Surface nets: a vertex in each cell that the surface crosses, and a quad round each crossed
 /// edge.
-Shape make_net(const Clay& clay, Bounds box, float cell_m) {
+Shape make_net(const DistanceField& clay, Bounds box, float cell_m) {
   const glm::ivec3 size = glm::ceil(box.size() / cell_m) + 1.f;
   const std::vector<bool> inside = find_inside(clay, box.low, size, cell_m);
   const glm::ivec3 steps(1, size.x, size.x * size.y);
@@ -85,7 +86,7 @@ float melt(float a, float b, float fillet_m) {
   return std::min(a, b) - near * near * fillet_m / 4;
 }
 
-SurfacePoint settle_on(const Clay& clay, Vec3 near, float lift_m) {
+SurfacePoint settle_on(const DistanceField& clay, Vec3 near, float lift_m) {
   Vec3 normal = y_axis;
   for (int step = 0; step < 6; ++step) {
     const float distance_m = clay(near);
@@ -96,13 +97,13 @@ SurfacePoint settle_on(const Clay& clay, Vec3 near, float lift_m) {
   return {near + normal * lift_m, normal};
 }
 
-SurfacePoint emerge(const Clay& clay, Vec3 inside, Vec3 way, float lift_m) {
+SurfacePoint emerge(const DistanceField& clay, Vec3 inside, Vec3 way, float lift_m) {
   for (int step = 0; step < 12; ++step) inside -= way * clay(inside);
   const Vec3 normal = normal_at(clay, inside);
   return {inside + normal * lift_m, normal};
 }
 
-Shape carve(const Clay& clay, Bounds box, float cell_m, std::size_t triangles) {
+Shape carve(const DistanceField& clay, Bounds box, float cell_m, std::size_t triangles) {
   const Shape net = make_net(clay, box, cell_m);
   std::vector<std::uint32_t> kept(net.indices.size());
   const Vec3 normal_weights(0.3f);

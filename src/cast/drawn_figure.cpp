@@ -50,7 +50,7 @@ struct Pen {
             space == std::string::npos ? 1 : Art::parse(text.substr(space)).get<float>()};
   }
 
-  Wash wash(const Art& fill) const {
+  Gradient wash(const Art& fill) const {
     if (fill.is_null()) return {};
     if (fill.is_string()) return {colour(fill), colour(fill)};
     return {colour(fill[0]), colour(fill[1]), on_canvas({0, fill[2]}).y, on_canvas({0, fill[3]}).y};
@@ -79,17 +79,17 @@ struct Pen {
     return trace(knots, end == 'z' || end == 'm');
   }
 
-  void add_marks(const Art& shape, std::vector<Mark>& marks) const {
+  void add_marks(const Art& shape, std::vector<InkPath>& marks) const {
     const std::vector<Vec2> path = outline(shape);
     for (const float way : {1, -1}) {
       if (way < 0 && !shape.contains("both")) break;
-      Mark mark{path,
-                wash(shape.value("fill", Art())),
-                colour(shape.value("ink", layer.value("ink", "ink"))),
-                scale * shape.value("line", 0.f),
-                shape.value("taper", 0.f),
-                shape.contains("in"),
-                shape.contains("soft")};
+      InkPath mark{path,
+                   wash(shape.value("fill", Art())),
+                   colour(shape.value("ink", layer.value("ink", "ink"))),
+                   scale * shape.value("line", 0.f),
+                   shape.value("taper", 0.f),
+                   shape.contains("in"),
+                   shape.contains("soft")};
       for (Vec2& point : mark.path) {
         if (side == Side::right && shape.contains("keep"))
           point.x = 2 * shape["keep"].get<float>() - point.x;
@@ -109,7 +109,7 @@ struct Pen {
         .clip = other("clip"),
         .rest = {.colour = {1, 1, 1, layer.value("opacity", 1.f)}, .z = layer.at("z")},
         .wear = layer.value("wear", "")};
-    std::vector<Mark> marks;
+    std::vector<InkPath> marks;
     for (const Art& shape : layer.at("shapes")) add_marks(shape, marks);
     paint_marks(marks, drawn);
     drawn.pivot_px = layer.contains("pivot") ? on_canvas(pair_in(layer["pivot"]))

@@ -61,7 +61,7 @@ void soften(Stencil& stencil) {
       stencil.at(x, y) *= ramp(0.95f, 0.15f, glm::length((Vec2(x, y) + 0.5f - half) / half));
 }
 
-Stencil stroke_path(const Mark& mark) {
+Stencil stroke_path(const InkPath& mark) {
   Stencil stencil(mark.path, mark.line_px / 2 + 2);
   const auto pieces = mark.path.size() - 1;
   for (std::size_t i = 0; i < pieces; ++i) {
@@ -88,11 +88,11 @@ Stencil stroke_path(const Mark& mark) {
 }
 
 /// Colours times their opacity.
-struct Sheet {
+struct InkCanvas {
   glm::ivec2 low, size;
   std::vector<Vec4> pixels = std::vector(static_cast<std::size_t>(size.x) * size.y, Vec4(0));
 
-  void lay(const Stencil& stencil, const Wash& wash, const Stencil* within) {
+  void lay(const Stencil& stencil, const Gradient& wash, const Stencil* within) {
     const glm::ivec2 first = glm::max(stencil.low, low);
     const glm::ivec2 end = glm::min(stencil.low + stencil.size, low + size);
     for (int y = first.y; y < end.y; ++y) {
@@ -107,7 +107,7 @@ struct Sheet {
     }
   }
 
-  void lay_line(const Mark* mark, const Stencil* within) {
+  void lay_line(const InkPath* mark, const Stencil* within) {
     if (mark && mark->line_px > 0) lay(stroke_path(*mark), {mark->ink, mark->ink}, within);
   }
 };
@@ -139,16 +139,16 @@ std::vector<Vec2> trace(std::span<const Knot> knots, bool closed) {
   return path;
 }
 
-void paint_marks(std::span<const Mark> marks, CutoutLayer& layer) {
+void paint_marks(std::span<const InkPath> marks, CutoutLayer& layer) {
   Bounds box;
-  for (const Mark& mark : marks)
+  for (const InkPath& mark : marks)
     for (const Vec2 point : mark.path)
       for (const float way : {-1, 1})
         if (!mark.inside) box.add({point + way * (mark.line_px / 2 + 2), 0});
-  Sheet sheet{glm::floor(Vec2(box.low)), glm::ceil(Vec2(box.size()))};
+  InkCanvas sheet{glm::floor(Vec2(box.low)), glm::ceil(Vec2(box.size()))};
   Stencil ground;
-  const Mark* unlined = nullptr;
-  for (const Mark& mark : marks) {
+  const InkPath* unlined = nullptr;
+  for (const InkPath& mark : marks) {
     if (!mark.inside) sheet.lay_line(unlined, nullptr);
     Stencil stencil = mark.fill.top.a + mark.fill.bottom.a > 0 ? fill_path(mark.path) : Stencil();
     if (mark.soft) soften(stencil);

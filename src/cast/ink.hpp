@@ -16,14 +16,14 @@ struct Knot {
 std::vector<Vec2> trace(std::span<const Knot> knots, bool closed);
 
 /// sRGB and opacity, which change from one height to another.
-struct Wash {
+struct Gradient {
   Vec4 top{0}, bottom{0};
   float top_px = 0, bottom_px = 1;
 };
 
-struct Mark {
+struct InkPath {
   std::vector<Vec2> path;
-  Wash fill;
+  Gradient fill;
   Vec4 ink{0};
   float line_px = 0;
   float taper = 0;  ///< The share of the line's width that is gone at its ends.
@@ -33,7 +33,7 @@ struct Mark {
 };
 
 /// Gives the layer a picture of the marks, and its place.
-void paint_marks(std::span<const Mark> marks, CutoutLayer& layer);
+void paint_marks(std::span<const InkPath> marks, CutoutLayer& layer);
 
 /// A figure from a drawing such as data/cast/mei.json, whose comments give the format.
 Cutout draw_figure(std::string_view json);

@@ -8,7 +8,7 @@ namespace baolero::cast {
 namespace {
 
 /// One look on the face. Eyes and brows are in radii of the eye, and the mouth in centimetres.
-struct Mien {
+struct FacePose {
   PerSide<float> shut{};
   float arch = -0.4f;  ///< Of the line that a shut eye makes.
   float wide = 1;
@@ -24,7 +24,7 @@ struct Mien {
   float roundness = 0;
 };
 
-std::vector<std::pair<Face, Mien>> miens() {
+std::vector<std::pair<Face, FacePose>> face_poses() {
   using enum Face;
   return {{happy,
            {.shut = {{1, 1}},
@@ -84,17 +84,18 @@ float dome(float x, float power = 2) {
   return std::sqrt(std::max(1 - std::pow(std::abs(x), power), 0.f));
 }
 
-struct Layer {
+struct FaceLayer {
   Shape shape;
   const char* ink;
 };
 
-/// Every layer of the face in one mien. They come in the same order with the same vertices in all.
+/// Every layer of the face in one pose. They come in the same order with the same vertices in all.
 class FacePainter {
  public:
-  FacePainter(const FaceLayout& layout, const Mien& mien) : layout_(layout), mien_(mien) {}
+  FacePainter(const FaceLayout& layout, const FacePose& face_pose)
+      : layout_(layout), face_pose_(face_pose) {}
 
-  std::vector<Layer> paint() {
+  std::vector<FaceLayer> paint() {
     for (const Side side : both_sides) paint_eye(side);
     paint_mouth();
     return layers_;
@@ -117,14 +118,14 @@ class FacePainter {
       return Vec2(out * layout_.eye.x, layout_.eye.y) + Vec2(x, y) * layout_.eye_radii;
     };
     const auto lid = [&](float x, float open) {
-      return std::lerp(open, mien_.arch * (1 - x * x) - 0.25f, mien_.shut[side]);
+      return std::lerp(open, face_pose_.arch * (1 - x * x) - 0.25f, face_pose_.shut[side]);
     };
     const auto top = [&](float x) {
-      return lid(x, std::min(mien_.wide * dome(x, 2.8f) + 0.05f * out * x,
-                             mien_.lid + mien_.lid_tilt * out * x));
+      return lid(x, std::min(face_pose_.wide * dome(x, 2.8f) + 0.05f * out * x,
+                             face_pose_.lid + face_pose_.lid_tilt * out * x));
     };
     const auto bottom = [&](float x) {
-      return lid(x, -0.92f * mien_.wide * dome(x, 2.6f) + 0.05f * out * x);
+      return lid(x, -0.92f * face_pose_.wide * dome(x, 2.6f) + 0.05f * out * x);
     };
     add("white", 0, 4,
         [&](float x, float v) { return on_face(x, std::lerp(bottom(x), top(x), v)); });
@@ -132,8 +133,8 @@ class FacePainter {
     // The iris and all on it is cut by the lids.
     const auto spot = [&](const char* ink, int layer, Vec2 centre, Vec2 radii) {
       add(ink, layer, 4, [&](float x, float v) {
-        const Vec2 place = mien_.gaze + Vec2(-0.07f * out, 0.03f) +
-                           mien_.iris * (centre + radii * Vec2(x, (2 * v - 1) * dome(x)));
+        const Vec2 place = face_pose_.gaze + Vec2(-0.07f * out, 0.03f) +
+                           face_pose_.iris * (centre + radii * Vec2(x, (2 * v - 1) * dome(x)));
         const float across = std::clamp(place.x, -0.98f, 0.98f);
         return on_face(across, std::max(std::min(place.y, top(across)), bottom(across)));
       });
@@ -166,7 +167,8 @@ class FacePainter {
       return on_face(along, bottom(along) + 0.06f * (v - 0.7f) * dome(x));
     });
     add("brow", 1, 1, [&](float x, float v) {
-      const float y = 1.5f + mien_.brow + 0.2f * (1 - x * x) + (mien_.brow_tilt - 0.04f) * out * x;
+      const float y =
+          1.5f + face_pose_.brow + 0.2f * (1 - x * x) + (face_pose_.brow_tilt - 0.04f) * out * x;
       return on_face(0.85f * x + 0.05f * out, y) +
              Vec2(0, layout_.brow_width_m * (v - 0.5f) * dome(x, 4));
     });
@@ -178,24 +180,25 @@ class FacePainter {
 
   void paint_mouth() {
     const auto place = [&](float x, float v, float lip) {
-      const float opening = mien_.mouth_open * dome(x);
-      const float top = mien_.smile * (x * x - 0.6f) + 0.25f * mien_.mouth_open +
-                        0.5f * mien_.roundness * (opening - mien_.mouth_open);
+      const float opening = face_pose_.mouth_open * dome(x);
+      const float top = face_pose_.smile * (x * x - 0.6f) + 0.25f * face_pose_.mouth_open +
+                        0.5f * face_pose_.roundness * (opening - face_pose_.mouth_open);
       const float y = top - (1 - v) * opening + lip * (2 * v - 1) * dome(x, 6);
-      return Vec2(0, layout_.mouth_y) + 0.01f * layout_.mouth_size * Vec2(x * mien_.mouth_width, y);
+      return Vec2(0, layout_.mouth_y) +
+             0.01f * layout_.mouth_size * Vec2(x * face_pose_.mouth_width, y);
     };
     add("mouth", 0, 3, [&](float x, float v) { return place(x, v, 0.13f); });
     add("tongue", 1, 2,
         [&](float x, float v) { return place(0.72f * x, 0.03f + 0.5f * v * dome(x), 0); });
     const float teeth =
-        std::min(0.4f / std::max(mien_.mouth_open, 0.1f), 0.5f) * (1 - mien_.roundness);
+        std::min(0.4f / std::max(face_pose_.mouth_open, 0.1f), 0.5f) * (1 - face_pose_.roundness);
     add("white", 2, 1,
         [&](float x, float v) { return place(0.8f * x, 1 - teeth * (1 - v) * dome(x, 8), 0); });
   }
 
   const FaceLayout& layout_;
-  const Mien& mien_;
-  std::vector<Layer> layers_;
+  const FacePose& face_pose_;
+  std::vector<FaceLayer> layers_;
 };
 
 }  // namespace
@@ -221,10 +224,10 @@ void add_toon_face(Modeller& modeller, const FaceLayout& layout) {
                             .shading_shift = 0.4f};
     firsts.push_back(add_shape(avatar.mesh, shape, material, modeller.rigid(Bone::head)));
   }
-  for (const auto& [face, mien] : miens()) {
+  for (const auto& [face, face_pose] : face_poses()) {
     const auto morph = static_cast<int>(avatar.mesh.morphs.size());
     avatar.mesh.morphs.push_back({std::string(face_name(face))});
-    const std::vector<Layer> layers = FacePainter(layout, mien).paint();
+    const std::vector<FaceLayer> layers = FacePainter(layout, face_pose).paint();
     for (std::size_t i = 0; i < layers.size(); ++i)
       add_morph(avatar.mesh, morph, firsts[i], layers[i].shape);
 
@@ -236,7 +239,7 @@ void add_toon_face(Modeller& modeller, const FaceLayout& layout) {
     };
     fades(FaceGroup::blink, face == Face::happy || face == Face::surprised);
     fades(FaceGroup::mouth, face == Face::happy || face == Face::surprised);
-    fades(FaceGroup::look, mien.shut != PerSide<float>{});
+    fades(FaceGroup::look, face_pose.shut != PerSide<float>{});
   }
   const RangeMap range{90 * degree, 1};
   avatar.look_at = {true,  layout.surface({0, layout.eye.y}, 0).position - modeller.at(Bone::head),

@@ -40,11 +40,11 @@ KalmanGains kalman_gains(std::size_t count, double fps, double cutoff_hz,
 }
 
 template <class T>
-struct Motion {
+struct KalmanState {
   T place{0};
   T speed{0};
 
-  Motion times(const glm::mat2& m) const {
+  KalmanState times(const glm::mat2& m) const {
     return {m[0][0] * place + m[1][0] * speed, m[0][1] * place + m[1][1] * speed};
   }
 };
@@ -69,8 +69,8 @@ std::vector<T> kalman_smooth(const std::vector<T>& values, float fps, float cuto
   const KalmanGains gains = kalman_gains(values.size(), fps, cutoff_hz, weights);
   const glm::mat2 transition(gains.transition);
 
-  std::vector<Motion<T>> states(values.size());
-  Motion<T> state{values[0]};
+  std::vector<KalmanState<T>> states(values.size());
+  KalmanState<T> state{values[0]};
   for (std::size_t i = 0; i < values.size(); ++i) {
     const T surprise = values[i] - state.place;
     const Vec2 gain(gains.forward[i]);
@@ -78,10 +78,10 @@ std::vector<T> kalman_smooth(const std::vector<T>& values, float fps, float cuto
     state = states[i].times(transition);
   }
   for (std::size_t i = values.size() - 1; i-- > 0;) {
-    const Motion<T> predicted = states[i].times(transition);
-    const Motion<T> miss{states[i + 1].place - predicted.place,
-                         states[i + 1].speed - predicted.speed};
-    const Motion<T> correction = miss.times(glm::mat2(gains.backward[i]));
+    const KalmanState<T> predicted = states[i].times(transition);
+    const KalmanState<T> miss{states[i + 1].place - predicted.place,
+                              states[i + 1].speed - predicted.speed};
+    const KalmanState<T> correction = miss.times(glm::mat2(gains.backward[i]));
     states[i].place += correction.place;
     states[i].speed += correction.speed;
   }

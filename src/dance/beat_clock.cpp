@@ -3,13 +3,13 @@
 #include <limits>
 #include <utility>
 
-#include "ear.hpp"
-#include "follower.hpp"
+#include "count_follower.hpp"
+#include "grid_tracker.hpp"
 
 namespace baolero {
 namespace {
 
-using dancing::bar_counts, dancing::Follower, dancing::Grid;
+using dancing::bar_counts, dancing::CountFollower, dancing::TempoGrid;
 
 /// A run of evenly spaced taps.
 class Taps {
@@ -17,7 +17,7 @@ class Taps {
   static constexpr double longest_gap_s = 1.5;
 
   /// Returns the grid, once the run is long enough.
-  std::optional<Grid> add(double time_s) {
+  std::optional<TempoGrid> add(double time_s) {
     constexpr double shortest_gap_s = 0.2;  // Any closer is a key that bounces or repeats.
     constexpr std::size_t remembered = 12;
     const double gap_s = time_s - std::exchange(pressed_s_, time_s);
@@ -33,9 +33,9 @@ class Taps {
     }
     times_s_.push_back(time_s);
     if (times_s_.size() < 3) return std::nullopt;
-    const Grid beats = line();
+    const TempoGrid beats = line();
     scale_ = dancing::counts_per_beat(60 * beats.counts_per_s, times_s_.size() > 3 ? scale_ : 1);
-    return Grid{beats.time_s, scale_ * beats.count, scale_ * beats.counts_per_s};
+    return TempoGrid{beats.time_s, scale_ * beats.count, scale_ * beats.counts_per_s};
   }
 
   /// Whether there was one tap and it is now too late for a second.
@@ -45,7 +45,7 @@ class Taps {
 
  private:
   /// By least squares.
-  Grid line() const {
+  TempoGrid line() const {
     const auto count = static_cast<double>(times_s_.size());
     const double middle = (count - 1) / 2;
     double mean_s = 0;
@@ -66,14 +66,14 @@ class Taps {
 }  // namespace
 
 struct BeatClock::State {
-  dancing::Ear ear;
+  dancing::GridTracker tracker;
   Taps taps;
-  std::optional<Grid> tapped;
+  std::optional<TempoGrid> tapped;
   bool stopped_since_taps = false;
 
   double now_s = std::numeric_limits<double>::lowest();
   bool running = false;
-  Follower count;
+  CountFollower count;
   float energy = 0;
 };
 
@@ -84,10 +84,10 @@ BeatClock::~BeatClock() = default;
 
 void BeatClock::hear(std::span<const float> samples, double heard_until_s) {
   State& state = *state_;
-  const bool was_hushed = state.ear.hushed();
-  state.ear.hear(samples, heard_until_s);
-  if (!was_hushed && state.ear.hushed()) state.stopped_since_taps = true;
-  if (state.stopped_since_taps && !state.ear.hushed()) state.tapped.reset();
+  const bool was_hushed = state.tracker.hushed();
+  state.tracker.hear(samples, heard_until_s);
+  if (!was_hushed && state.tracker.hushed()) state.stopped_since_taps = true;
+  if (state.stopped_since_taps && !state.tracker.hushed()) state.tapped.reset();
 }
 
 void BeatClock::tap(double time_s) {
@@ -110,13 +110,13 @@ std::optional<Pulse> BeatClock::at(double time_s) {
   state.now_s = std::max(time_s, state.now_s);
   if (state.taps.was_lone(state.now_s)) state.tapped.reset();
 
-  const std::optional<Grid> heard = state.ear.grid(state.now_s);
-  const std::optional<Grid> grid = state.tapped ? state.tapped : heard;
+  const std::optional<TempoGrid> heard = state.tracker.grid(state.now_s);
+  const std::optional<TempoGrid> grid = state.tapped ? state.tapped : heard;
   const bool was_running = std::exchange(state.running, grid.has_value());
   if (!grid) return std::nullopt;
 
-  const float energy = heard ? state.ear.energy() : tapped_energy;
-  Follower goal{grid->at(state.now_s), grid->counts_per_s};
+  const float energy = heard ? state.tracker.energy() : tapped_energy;
+  CountFollower goal{grid->at(state.now_s), grid->counts_per_s};
   if (was_running && step_s < longest_step_s) {
     const double coasted = state.count.beat + step_s * goal.beats_per_s;
     goal.beat = coasted + std::remainder(goal.beat - coasted, bar_counts);

@@ -4,15 +4,15 @@
 #include <utility>
 
 #include "baolero/formats/moves.hpp"
-#include "ear.hpp"
-#include "follower.hpp"
+#include "count_follower.hpp"
+#include "grid_tracker.hpp"
 #include "handover.hpp"
 #include "repertoire.hpp"
 
 namespace baolero {
 
-using dancing::anticipation_s, dancing::bar_counts, dancing::Follower, dancing::Handover,
-    dancing::Join, dancing::Pass;
+using dancing::anticipation_s, dancing::bar_counts, dancing::CountFollower, dancing::Handover,
+    dancing::Join, dancing::MovePass;
 
 std::vector<Move> own_reactions() {
   constexpr const char* text =
@@ -33,11 +33,11 @@ struct LiveDancer::State {
   float energy = 0;
 
   Doing doing = Doing::idle;
-  Pass pass{};
-  Follower place;                 ///< In the pass.
+  MovePass pass{};
+  CountFollower place;            ///< In the pass.
   std::optional<double> anchor;   ///< The pulse's beat at the pass's start, if it keeps to one.
   std::size_t phrase_counts = 0;  ///< That are left after this pass.
-  Pass next{};
+  MovePass next{};
   std::optional<Join> join;
   std::optional<Handover> handover;
 
@@ -61,12 +61,12 @@ struct LiveDancer::State {
     phrase_counts = doing == Doing::groove ? 4 * bars - pass.counts : 0;
   }
 
-  void cue(Doing what, const Pass& first, std::optional<double> start) {
+  void cue(Doing what, const MovePass& first, std::optional<double> start) {
     doing = what;
     pass = first;
     anchor = start;
-    place = pulse && start ? Follower{pulse->beat - *start, pulse->bpm / 60}
-                           : Follower{0, first.move->bpm / 60};
+    place = pulse && start ? CountFollower{pulse->beat - *start, pulse->bpm / 60}
+                           : CountFollower{0, first.move->bpm / 60};
     place.beats_per_s = std::min(place.beats_per_s, repertoire.fastest(*first.move));
     begin_phrase();
     join.reset();
@@ -95,7 +95,7 @@ struct LiveDancer::State {
     constexpr double settle_s = 0.12;
     constexpr double farthest_beats = 0.7;
     const double own_speed = pass.move->bpm / 60;
-    Follower goal{place.beat + step_s * own_speed, own_speed};
+    CountFollower goal{place.beat + step_s * own_speed, own_speed};
     bool kept = !anchor;
     if (pulse && anchor) {
       goal.beats_per_s = pulse->bpm / 60;

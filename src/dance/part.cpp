@@ -11,19 +11,19 @@
 namespace baolero {
 namespace {
 
-using dancing::anticipation_s, dancing::Join, dancing::Pass;
+using dancing::anticipation_s, dancing::Join, dancing::MovePass;
 
 Together together_in(const Song& song, const Phrase& phrase, const DancerOptions& options) {
   if (options.together != Together::varied) return options.together;
   if (phrase.role != Role::groove) return Together::mirrored;
   // A group is strongest in unison, so that is kept for the heaviest music.
-  if (phrase.level == Level::heavy) return Together::unison;
+  if (phrase.level == Intensity::heavy) return Together::unison;
   return section_of(song, phrase.section).label % 2 == 0 ? Together::mirrored : Together::canon;
 }
 
-std::vector<Pass> plan_passes(const Song& song, std::span<const Move> moves,
-                              const Choreography& plan, const DancerOptions& options) {
-  std::vector<Pass> starts;
+std::vector<MovePass> plan_passes(const Song& song, std::span<const Move> moves,
+                                  const Choreography& plan, const DancerOptions& options) {
+  std::vector<MovePass> starts;
   for (const Phrase& phrase : plan.phrases) {
     const Together together = together_in(song, phrase, options);
     const std::size_t late =
@@ -34,10 +34,10 @@ std::vector<Pass> plan_passes(const Song& song, std::span<const Move> moves,
     const bool flips = together == Together::mirrored && 2 * options.index >= options.group_size;
     starts.push_back({&moves[phrase.move], phrase.mirrored != flips, phrase.first + late, 0});
   }
-  std::vector<Pass> passes;
+  std::vector<MovePass> passes;
   for (std::size_t i = 0; i < starts.size(); ++i) {
     const std::size_t end = i + 1 < starts.size() ? starts[i + 1].first : plan.counts.size();
-    for (Pass pass = starts[i]; pass.first < end; pass.first += pass.counts) {
+    for (MovePass pass = starts[i]; pass.first < end; pass.first += pass.counts) {
       pass.counts = pass.move->loops() ? std::min<std::size_t>(end - pass.first, pass.move->beats)
                                        : end - pass.first;
       passes.push_back(pass);
@@ -76,7 +76,7 @@ void show_mood(Performance& performance, const std::vector<Vec3>& moods) {
 
 Performance dance_part(const Song& song, std::span<const Move> moves, const Choreography& plan,
                        const DancerOptions& options) {
-  const std::vector<Pass> passes = plan_passes(song, moves, plan, options);
+  const std::vector<MovePass> passes = plan_passes(song, moves, plan, options);
   const auto joins =
       tabulate(passes.size() - 1, [&](std::size_t i) { return Join(passes[i], passes[i + 1]); });
   const auto times_s =
@@ -89,7 +89,7 @@ Performance dance_part(const Song& song, std::span<const Move> moves, const Chor
         const double place = std::max(place_among(times_s, time_of(t) + anticipation_s), 0.);
         const std::size_t i =
             std::ranges::upper_bound(passes, place, {},
-                                     [](const Pass& pass) -> double { return pass.first; }) -
+                                     [](const MovePass& pass) -> double { return pass.first; }) -
             passes.begin() - 1;
         const double beat = place - passes[i].first;
         const auto share = static_cast<float>(beat - passes[i].counts + 1);

@@ -11,7 +11,7 @@ namespace baolero::dancing {
 inline constexpr double anticipation_s = 0.045;
 
 /// One pass through a move, or part of one, from its first beat.
-struct Pass {
+struct MovePass {
   const Move* move;
   bool mirrored;
   std::size_t first, counts;
@@ -25,7 +25,7 @@ struct Pass {
 /// is on its bar. The legs keep their own steps, and a foot that is still out of place takes one.
 class Join {
  public:
-  Join(const Pass& from, const Pass& to) : end_(from.at(from.counts)), start_(to.at(0)) {
+  Join(const MovePass& from, const MovePass& to) : end_(from.at(from.counts)), start_(to.at(0)) {
     const PosedBody a = pose_body(human_proportions(), end_.pose);
     const PosedBody b = pose_body(human_proportions(), start_.pose);
     for (const Side side : both_sides)

@@ -107,7 +107,7 @@ std::vector<Phrase> lay_out_phrases(const Song& song, std::span<const Count> cou
     if (before && before->role == Role::groove && before->section == phrase.section)
       level = std::clamp(level, static_cast<int>(before->level) - 1,
                          static_cast<int>(before->level) + 1);
-    phrase.level = static_cast<Level>(level);
+    phrase.level = static_cast<Intensity>(level);
     before = &phrase;
   }
   return phrases;

@@ -54,10 +54,10 @@ float Repertoire::history_cost(const Move& move) const {
   return cost;
 }
 
-Pass Repertoire::choose(const HumanPose& from, std::size_t beat,
-                        const std::optional<Pulse>& pulse) {
+MovePass Repertoire::choose(const HumanPose& from, std::size_t beat,
+                            const std::optional<Pulse>& pulse) {
   const Outline here = outline_of(from);
-  Pass best{moves_.data(), false, 0, 0};
+  MovePass best{moves_.data(), false, 0, 0};
   float least = std::numeric_limits<float>::max();
   ++choices_;
   for (std::size_t index = 0; index < moves_.size(); ++index) {

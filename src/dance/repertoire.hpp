@@ -17,7 +17,7 @@ class Repertoire {
   double fastest(const Move& move) const { return studies_[&move - moves_.data()].fastest; }
 
   /// A groove for the pulse, or an idle for none, whose `beat` is easy to reach from the pose.
-  Pass choose(const HumanPose& from, std::size_t beat, const std::optional<Pulse>& pulse);
+  MovePass choose(const HumanPose& from, std::size_t beat, const std::optional<Pulse>& pulse);
 
  private:
   struct Study {

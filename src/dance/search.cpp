@@ -14,7 +14,7 @@ constexpr std::size_t beam_width = 24;
 constexpr std::size_t memory_phrases = 16;
 
 /// The energy of the moves that suit each level.
-constexpr EnumArray<Level, float, 4> level_energy{{0, 0.3f, 0.55f, 0.85f}};
+constexpr EnumArray<Intensity, float, 4> level_energy{{0, 0.3f, 0.55f, 0.85f}};
 
 using dancing::Outline;
 

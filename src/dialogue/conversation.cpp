@@ -98,7 +98,7 @@ void Conversation::apply(int speaker, Actor& actor, double time_s) {
 
   std::vector<float>& weights = actor.controls().expressions;
   weights.resize(wanted.size());
-  std::map<std::string, Loan>& loans = loans_[speaker];
+  std::map<std::string, SavedWeight>& loans = saved_weights_[speaker];
   for (std::size_t i = 0; i < wanted.size(); ++i) {
     const std::string& name = avatar.expressions[i].name;
     // A weight that has changed since the last call is the caller's new wish.

@@ -85,7 +85,7 @@ class LineTimer {
     return voices_ ? voices_->speak(words, line_.speaker, line_.voice) : nullptr;
   }
 
-  Result<dialogue::Hearing> hear(const SoundFile& sound) const {
+  Result<dialogue::VoiceAnalysis> hear(const SoundFile& sound) const {
     if (!sound) return {};
     auto heard = dialogue::hear_voice(*sound);
     if (!heard && line_.voice_file.empty())
@@ -95,7 +95,7 @@ class LineTimer {
   }
 
   /// An engine's voices are quiet beside a song, and differ, so they are brought to one level.
-  float volume_for(const dialogue::Hearing& heard) const {
+  float volume_for(const dialogue::VoiceAnalysis& heard) const {
     constexpr float engine_db = -11;
     const float gain =
         line_.voice_file.empty() ? std::pow(10.f, (engine_db - heard.loud_db) / 20) : 1;

@@ -16,7 +16,7 @@ constexpr std::size_t hearing_lag = 3;
 constexpr float min_gap_s = 0.13f;
 
 /// From levels in decibels to shares of the voice's range.
-Hearing scale_loudness(Moments moments) {
+VoiceAnalysis scale_loudness(Moments moments) {
   if (moments.empty()) return {};
   std::vector<float> levels(moments.size());
   std::ranges::transform(moments, levels.begin(), &SpokenLine::Moment::loudness);
@@ -29,15 +29,15 @@ Hearing scale_loudness(Moments moments) {
 }
 
 /// From one gap to the next.
-struct Phrase {
+struct VoicedSpan {
   float start_s = 0, end_s = 0;
   float before_s = 0;  ///< The length of all earlier phrases.
 
   float through_s() const { return before_s + end_s - start_s; }
 };
 
-std::vector<Phrase> phrases_of(const Moments& moments) {
-  std::vector<Phrase> phrases;
+std::vector<VoicedSpan> phrases_of(const Moments& moments) {
+  std::vector<VoicedSpan> phrases;
   for (std::size_t i = 0; i < moments.size(); ++i) {
     if (moments[i].loudness == 0) continue;
     const float time_s = i * moment_s;
@@ -54,7 +54,7 @@ struct Pin {
 };
 
 /// Each pause of the text is pinned to the longest gap that is about where it would fall.
-std::vector<Pin> pin_pauses(const Pacing& pacing, std::span<const Phrase> phrases) {
+std::vector<Pin> pin_pauses(const Pacing& pacing, std::span<const VoicedSpan> phrases) {
   const Pin last{pacing.length_s, phrases.back().through_s()};
   std::vector<Pin> pins{{pacing.letters[0].start_s, 0}};
   for (const auto& [start_s, after_pause] : pacing.letters) {
@@ -80,7 +80,7 @@ std::vector<Pin> pin_pauses(const Pacing& pacing, std::span<const Phrase> phrase
 
 }  // namespace
 
-Result<Hearing> hear_voice(const std::filesystem::path& path) {
+Result<VoiceAnalysis> hear_voice(const std::filesystem::path& path) {
   auto reader = MonoReader::open(path, listening_rate);
   if (!reader) return std::unexpected(reader.error());
   LipSync lips;
@@ -132,12 +132,12 @@ Moments mouth_text(const std::string& text, const Pacing& pacing, float haste) {
 }
 
 float voiced_end_s(const Moments& moments) {
-  const std::vector<Phrase> phrases = phrases_of(moments);
+  const std::vector<VoicedSpan> phrases = phrases_of(moments);
   return phrases.empty() ? 0 : phrases.back().end_s;
 }
 
 std::vector<float> follow_voice(const Pacing& pacing, const Moments& moments) {
-  const std::vector<Phrase> phrases = phrases_of(moments);
+  const std::vector<VoicedSpan> phrases = phrases_of(moments);
   std::vector<float> letters_s(pacing.letters.size());
   if (phrases.empty() || letters_s.empty()) return letters_s;
   const std::vector<Pin> pins = pin_pauses(pacing, phrases);
@@ -147,7 +147,8 @@ std::vector<float> follow_voice(const Pacing& pacing, const Moments& moments) {
     const Pin& from = *(to - 1);
     const float voice_s = std::lerp(from.voice_s, to->voice_s,
                                     (letter.start_s - from.text_s) / (to->text_s - from.text_s));
-    const Phrase& phrase = *(std::ranges::upper_bound(phrases, voice_s, {}, &Phrase::before_s) - 1);
+    const VoicedSpan& phrase =
+        *(std::ranges::upper_bound(phrases, voice_s, {}, &VoicedSpan::before_s) - 1);
     return phrase.start_s + voice_s - phrase.before_s;
   });
   return letters_s;

@@ -10,12 +10,12 @@ inline constexpr float moment_s = 0.01f;
 
 using Moments = std::vector<SpokenLine::Moment>;
 
-struct Hearing {
+struct VoiceAnalysis {
   Moments moments;    ///< The loudness is 0 wherever there is only the room's noise.
   float loud_db = 0;  ///< Of the loudest syllables, from full scale.
 };
 
-Result<Hearing> hear_voice(const std::filesystem::path& path);
+Result<VoiceAnalysis> hear_voice(const std::filesystem::path& path);
 
 /// For a text that is said `haste` times as fast as its pacing.
 Moments mouth_text(const std::string& text, const Pacing& pacing, float haste);

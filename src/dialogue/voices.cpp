@@ -22,13 +22,13 @@ constexpr std::array<std::string_view, 8> variants{"f3", "m3", "f4", "m1", "f2",
 constexpr std::array pitches{58, 40, 76, 24, 90};
 
 /// In the order to try them. Since version 1.51, "cmn" reads Chinese characters as English.
-std::vector<std::string> languages_for(Tongue tongue) {
+std::vector<std::string> languages_for(Language text_language) {
   // clang-format off
-  switch (tongue) {
-    case Tongue::chinese: return {"cmn-latn-pinyin", "cmn", "zh"};
-    case Tongue::japanese: return {"ja"};
-    case Tongue::korean: return {"ko"};
-    case Tongue::russian: return {"ru"};
+  switch (text_language) {
+    case Language::chinese: return {"cmn-latn-pinyin", "cmn", "zh"};
+    case Language::japanese: return {"ja"};
+    case Language::korean: return {"ko"};
+    case Language::russian: return {"ru"};
     default: return {"en"};
   }
   // clang-format on
@@ -98,8 +98,8 @@ Result<SoundFile> Voices::speak(std::string_view text, const std::string& speake
   if (name->language.empty()) name->language = shared->language;
   if (name->variant.empty()) name->variant = shared->variant;
 
-  const Tongue tongue = name->language == "ja" ? Tongue::japanese : tongue_of(text);
-  const Sayable words = make_sayable(text, tongue);
+  const Language text_language = name->language == "ja" ? Language::japanese : language_of(text);
+  const SpeechText words = make_speech_text(text, text_language);
   if (words.text.empty()) return nullptr;
   if (words.guessed && !std::exchange(warned_of_kanji_, true))
     monitor_.warn(
@@ -113,7 +113,7 @@ Result<SoundFile> Voices::speak(std::string_view text, const std::string& speake
   const int pitch = pitches[(alike ? timbre : timbre / variants.size()) % pitches.size()];
   if (name->variant.empty()) name->variant = variants[timbre % variants.size()];
   const auto languages =
-      name->language.empty() ? languages_for(tongue) : std::vector{name->language};
+      name->language.empty() ? languages_for(text_language) : std::vector{name->language};
   std::string complaint;
   for (const std::string& language : languages) {
     auto run = run_engine(options_,

@@ -53,11 +53,12 @@ SpotOf read_spot(const Field& source) {
   source.refuse("is not a spot, such as a.rightPalm or b.headTop");
 }
 
-Reach read_reach(const Field& source) {
+IkGoal read_reach(const Field& source) {
   source.allow_only({"from", "to", "need", "gap"});
-  const Reach reach{read_spot(source["from"]), read_spot(source["to"]),
-                    read_choice<Reach::Need>(source["need"], {"exact", "near", "loose", "towards"}),
-                    source["gap"].number_within(0, 0, 1)};
+  const IkGoal reach{
+      read_spot(source["from"]), read_spot(source["to"]),
+      read_choice<IkGoal::Need>(source["need"], {"exact", "near", "loose", "towards"}),
+      source["gap"].number_within(0, 0, 1)};
   if (reach.from == reach.to) source.refuse("leads from a spot to itself");
   return reach;
 }
@@ -136,7 +137,7 @@ class ActionReader {
       if (source[name]) (*who)[read_choice<std::size_t>(source[name], {"a", "b"})] = true;
 
     check_limit(source["reach"].size(), limits::max_reaches, "reaches in a step");
-    std::vector<Reach> reaches;
+    std::vector<IkGoal> reaches;
     for (const Field& reach : source["reach"].items()) reaches.push_back(read_reach(reach));
     if (source["reach"] || source["retract"].flag()) step.reaches = std::move(reaches);
     if (!source["seconds"] && (step.poses[0] || step.poses[1] || step.reaches || step.shakes > 0 ||

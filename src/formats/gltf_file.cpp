@@ -253,13 +253,13 @@ std::pair<std::vector<float>, Values> GltfFile::read_sparse(const Field& accesso
       {layout.width, read_numbers(view(sparse["values"]["bufferView"]), layout, sparse["values"])}};
 }
 
-Moves GltfFile::moves(const Field& index) {
+SparseVectors GltfFile::moves(const Field& index) {
   // A large mesh may have hundreds of sparse morphs, which must not be spelt out.
   const Field source = index.in(root()["accessors"]);
   const auto [places, values] = source["bufferView"].is_set()
                                     ? std::pair(std::vector<float>(), accessor(index))
                                     : read_sparse(source);
-  Moves found;
+  SparseVectors found;
   for (std::size_t i = 0; i < values.size(); ++i)
     if (Vec3(values[i]) != Vec3(0))
       found.emplace_back(places.empty() ? i : static_cast<std::size_t>(places[i]), values[i]);

@@ -21,7 +21,7 @@ struct Values {
 };
 
 /// The places and values of the vectors of an accessor that are not zero. Later ones win.
-using Moves = std::vector<std::pair<std::uint32_t, Vec3>>;
+using SparseVectors = std::vector<std::pair<std::uint32_t, Vec3>>;
 
 /// A glTF or GLB file's document, and checked access to its buffers.
 class GltfFile {
@@ -34,7 +34,7 @@ class GltfFile {
   /// Each takes a field that holds an index or a URI.
   std::string_view view(const Field& index);
   Values accessor(const Field& index);
-  Moves moves(const Field& index);
+  SparseVectors moves(const Field& index);
   std::string fetch(const Field& uri);
 
   /// Counts work on the file, so that a small one cannot ask for an endless amount.

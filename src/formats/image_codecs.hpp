@@ -13,9 +13,11 @@ namespace baolero {
 std::string_view image_type(std::string_view file);
 
 /// Nothing if the file is damaged. `vet` sees the size before memory is taken, and may throw.
-std::optional<Image> decode_image(std::string_view file, const std::function<void(Size)>& vet);
+std::optional<Image> decode_image(std::string_view file,
+                                  const std::function<void(Size)>& check_size);
 
 /// The same for the largest mipmap of a KTX2 file of ASTC blocks.
-std::optional<Image> decode_ktx2(std::string_view file, const std::function<void(Size)>& vet);
+std::optional<Image> decode_ktx2(std::string_view file,
+                                 const std::function<void(Size)>& check_size);
 
 }  // namespace baolero

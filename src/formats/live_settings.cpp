@@ -31,13 +31,13 @@ bool is_key_name(const std::string& name) {
 }
 
 void lay_settings_over(const Field& root, LiveSettings& settings) {
-  Steadying& steadying = settings.steadying;
+  LiveSmoothing& smoothing = settings.smoothing;
   std::vector<std::string_view> known{"version", "keys", "gestures"};
   for (const auto& [name, value, least, most] :
-       {std::tuple("calmHz", &steadying.calm_hz, 0.05f, 100.f),
-        {"quickness", &steadying.quickness, 0, 1000},
-        {"range", &steadying.range_m, 0, 10},
-        {"anchorHalfLife", &steadying.anchor_half_life_s, 0.1f, 3600},
+       {std::tuple("calmHz", &smoothing.calm_hz, 0.05f, 100.f),
+        {"quickness", &smoothing.quickness, 0, 1000},
+        {"range", &smoothing.range_m, 0, 10},
+        {"anchorHalfLife", &smoothing.anchor_half_life_s, 0.1f, 3600},
         {"lostAfter", &settings.lost_after_s, 0.1f, 60},
         {"ease", &settings.ease_s, 0.1f, 10}}) {
     known.emplace_back(name);

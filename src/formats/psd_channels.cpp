@@ -9,7 +9,7 @@ namespace {
 
 using Samples = std::vector<std::uint8_t>;
 
-enum class Compression : std::uint8_t { raw, runs, zip, zip_of_differences };
+enum class ChannelCoding : std::uint8_t { raw, runs, zip, zip_of_differences };
 
 /// Apple's PackBits. A row that comes out short or long is let pass, as Photoshop does.
 void unpack_runs(Reader packed, std::span<std::uint8_t> row) {
@@ -41,15 +41,15 @@ Samples unpack(const File& file, std::string_view channel, Size size) {
   if (bytes == 0) return {};
   Reader reader(channel);
   const auto code = reader.number(2);
-  const auto compression = static_cast<Compression>(code);
-  const std::size_t best_ratio = compression >= Compression::zip ? 1040 : 1 + 63 * code;
+  const auto compression = static_cast<ChannelCoding>(code);
+  const std::size_t best_ratio = compression >= ChannelCoding::zip ? 1040 : 1 + 63 * code;
   if (code > 3 || bytes / best_ratio > reader.rest().size())
     throw BadFile("its pixels are damaged or cut short");
   Samples samples(bytes);
   const auto row = [&](int y) { return std::span(samples).subspan(y * row_bytes, row_bytes); };
-  if (compression == Compression::raw) {
+  if (compression == ChannelCoding::raw) {
     std::ranges::copy(reader.take(bytes), samples.begin());
-  } else if (compression == Compression::runs) {
+  } else if (compression == ChannelCoding::runs) {
     const int length_bytes = file.large ? 4 : 2;
     Reader lengths(reader.take(static_cast<std::size_t>(length_bytes) * size.height));
     for (int y = 0; y < size.height; ++y)
@@ -60,7 +60,7 @@ Samples unpack(const File& file, std::string_view channel, Size size) {
                    reader.rest().size()) != Z_OK ||
         written != bytes)
       throw BadFile("its compressed pixels are damaged");
-    if (compression == Compression::zip_of_differences)
+    if (compression == ChannelCoding::zip_of_differences)
       for (int y = 0; y < size.height; ++y) add_up(row(y), file.sample_bytes);
   }
   if (file.sample_bytes == 2) {

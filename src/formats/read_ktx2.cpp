@@ -34,7 +34,8 @@ std::optional<Image> decode_astc(std::string_view blocks, Size size, Size block,
 
 }  // namespace
 
-std::optional<Image> decode_ktx2(std::string_view file, const std::function<void(Size)>& vet) {
+std::optional<Image> decode_ktx2(std::string_view file,
+                                 const std::function<void(Size)>& check_size) {
   ktx2::Header header;
   ktx2::Level level;
   if (file.size() < sizeof header + sizeof level) return std::nullopt;
@@ -45,7 +46,7 @@ std::optional<Image> decode_ktx2(std::string_view file, const std::function<void
       std::max(header.width, header.height) > SHRT_MAX || level.at > file.size())
     return std::nullopt;
   const Size size{static_cast<int>(header.width), static_cast<int>(header.height)};
-  vet(size);
+  check_size(size);
   const Size block = ktx2::astc_blocks[format / 2];
   const std::string_view stored = file.substr(level.at, level.bytes);
   if (header.supercompression == 0) return decode_astc(stored, size, block, format % 2 == 1);

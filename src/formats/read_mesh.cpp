@@ -244,7 +244,7 @@ class MeshReader {
   std::uint16_t rigid_;  ///< The bind of a vertex that no skin moves.
   std::vector<std::uint16_t> binds_;
   std::map<std::size_t, Values> accessors_;
-  std::map<std::size_t, Moves> moves_;
+  std::map<std::size_t, SparseVectors> moves_;
   std::map<std::string, Values> unpacked_;
 };
 

@@ -11,7 +11,7 @@ namespace baolero {
 namespace loading {
 namespace {
 
-void read_palettes(const Field& root, const Occasion& occasion, SceneryFile& file) {
+void read_palettes(const Field& root, const SceneryConditions& conditions, SceneryFile& file) {
   const auto lay_over = [&](const Field& colours, bool wanted) {
     for (const auto& [name, value] : colours.members())
       if (const Vec3 colour = read_named_colour(value, file.colours); wanted)
@@ -20,7 +20,7 @@ void read_palettes(const Field& root, const Occasion& occasion, SceneryFile& fil
   lay_over(root["colours"], true);
   for (const Field& palette : root["palettes"].items()) {
     palette.allow_only({"when", "colours"});
-    lay_over(palette["colours"], is_occasion(palette["when"], occasion));
+    lay_over(palette["colours"], conditions_match(palette["when"], conditions));
   }
 }
 
@@ -73,11 +73,11 @@ Vec4 read_measures(const Field& list, std::size_t least, std::size_t most) {
   return values;
 }
 
-bool is_occasion(const Field& when, const Occasion& occasion) {
+bool conditions_match(const Field& when, const SceneryConditions& conditions) {
   static const std::array<std::vector<std::string_view>, 3> kinds{
       {{"day", "dusk", "night"}, {"clear", "rain", "snow"}, {"indoors", "outdoors"}}};
-  const std::array<std::string_view, 3> now{occasion.time, occasion.weather,
-                                            kinds[2][occasion.indoors ? 0 : 1]};
+  const std::array<std::string_view, 3> now{conditions.time, conditions.weather,
+                                            kinds[2][conditions.indoors ? 0 : 1]};
   std::array<bool, 3> named{};
   std::array<bool, 3> met{};
   for (const Field& item : when.is_list() || !when ? when.items() : std::vector{when}) {
@@ -103,15 +103,16 @@ Vec3 read_named_colour(const Field& colour, const std::map<std::string, Vec3>& c
 }  // namespace loading
 
 Result<SceneryFile> decode_scenery(std::string_view text, const std::filesystem::path& path,
-                                   std::span<const std::string_view> library, Occasion occasion) {
+                                   std::span<const std::string_view> library,
+                                   SceneryConditions conditions) {
   using namespace loading;
   std::vector<nlohmann::json> shared;
   const auto read = [&](const Field& root) {
     check_version(root["version"], 1);
     root.allow_only({"version", "colours", "palettes", "pieces", "parts", "indoors", "floor",
                      "places", "hold", "take", "tip"});
-    occasion.indoors = root["indoors"].flag(occasion.indoors);
-    SceneryFile file{.indoors = occasion.indoors,
+    conditions.indoors = root["indoors"].flag(conditions.indoors);
+    SceneryFile file{.indoors = conditions.indoors,
                      .hold = read_prop_grip(root["hold"], 1),
                      .take = read_prop_grip(root["take"], -1)};
     if (root["tip"]) file.tip = read_measures(root["tip"], 3, 3);
@@ -120,11 +121,11 @@ Result<SceneryFile> decode_scenery(std::string_view text, const std::filesystem:
     std::vector<Field> documents(shared.begin(), shared.end());
     documents.push_back(root);
     for (const Field& document : documents) {
-      read_palettes(document, occasion, file);
+      read_palettes(document, conditions, file);
       for (const auto& [name, piece] : document["pieces"].members())
         pieces.insert_or_assign(name, piece);
     }
-    read_scenery_parts(root["parts"], pieces, occasion, file);
+    read_scenery_parts(root["parts"], pieces, conditions, file);
     if (file.parts.empty()) root["parts"].refuse("has no shape to show");
     check_limit(std::ranges::count(file.parts, PartForm::lamp, &SceneryPart::form),
                 limits::max_scenery_lamps, "lamps");

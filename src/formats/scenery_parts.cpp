@@ -75,15 +75,15 @@ Mat4 moved_by(Vec3 shift) { return Transform{shift}.matrix(); }
 
 class PartReader {
  public:
-  PartReader(const std::map<std::string, Field>& pieces, const Occasion& occasion,
+  PartReader(const std::map<std::string, Field>& pieces, const SceneryConditions& conditions,
              SceneryFile& file)
-      : pieces_(&pieces), occasion_(occasion), file_(&file) {}
+      : pieces_(&pieces), conditions_(conditions), file_(&file) {}
 
   // NOLINTNEXTLINE(misc-no-recursion): the depth is limited.
   void read(const Field& part, const SceneryPart& group, bool shown, int depth) {
     check_limit(depth, limits::max_scenery_depth, "groups and pieces within each other");
     const std::size_t kind = kind_of_part(part);
-    shown = is_occasion(part["when"], occasion_) && shown;
+    shown = conditions_match(part["when"], conditions_) && shown;
     SceneryPart shape = with_style(part, group);
     const Field inner = part["use"] ? piece(part["use"]) : part["parts"];
     if (!inner) read_part_form(part, kind, shape);
@@ -175,7 +175,7 @@ class PartReader {
   }
 
   const std::map<std::string, Field>* pieces_;
-  Occasion occasion_;
+  SceneryConditions conditions_;
   SceneryFile* file_;
   std::size_t copies_ = 0;
   int solids_ = 0;
@@ -184,10 +184,10 @@ class PartReader {
 }  // namespace
 
 void read_scenery_parts(const Field& parts, const std::map<std::string, Field>& pieces,
-                        const Occasion& occasion, SceneryFile& file) {
-  PartReader reader(pieces, occasion, file);
+                        const SceneryConditions& conditions, SceneryFile& file) {
+  PartReader reader(pieces, conditions, file);
   for (const Field& part : parts.items())
-    reader.read(part, {.outside = !occasion.indoors}, true, 0);
+    reader.read(part, {.outside = !conditions.indoors}, true, 0);
 }
 
 }  // namespace baolero::loading

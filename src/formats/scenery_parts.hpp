@@ -10,13 +10,13 @@ Vec4 read_measures(const Field& list, std::size_t least, std::size_t most);
 float read_measure(const Field& number, float least, float most);
 
 /// Whether a `when` allows the occasion.
-bool is_occasion(const Field& when, const Occasion& occasion);
+bool conditions_match(const Field& when, const SceneryConditions& conditions);
 
 /// A name from `colours`, or "#rrggbb".
 Vec3 read_named_colour(const Field& colour, const std::map<std::string, Vec3>& colours);
 
 /// Adds a list of parts to the file, with every group, piece and copy written out.
 void read_scenery_parts(const Field& parts, const std::map<std::string, Field>& pieces,
-                        const Occasion& occasion, SceneryFile& file);
+                        const SceneryConditions& conditions, SceneryFile& file);
 
 }  // namespace baolero::loading

@@ -133,7 +133,7 @@ Result<Song> listen_once(const std::filesystem::path& cache, const std::filesyst
 Result<LandmarkTrack> track_once(const std::filesystem::path& cache, VideoReader& video,
                                  const TrackOptions& options, const Monitor& monitor) {
   const TrackerOptions& tracker = options.tracker;
-  const Pointing follow = options.follow.value_or(Pointing{.time_s = -1});
+  const VideoPoint follow = options.follow.value_or(VideoPoint{.time_s = -1});
   const std::string how = std::format(
       "track {} {} {} {} {} {} {} {} {} {} {} {}", options.start_s, options.end_s, options.fps,
       follow.at.x, follow.at.y, follow.time_s, std::to_underlying(tracker.quality), tracker.person,

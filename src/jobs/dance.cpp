@@ -62,8 +62,8 @@ Result<> dance_to(const DanceJob& job, const std::string& title, const Monitor& 
     show->film.shots =
         plan_shots(plan, std::span(members).first(job.crowd > 0 ? 1 : members.size()), start_s);
   if (job.lights)
-    show->film.light = [&](Studio studio, double time_s) {
-      return light_stage(studio, *song, start_s + time_s);
+    show->film.light = [&](Backdrop backdrop, double time_s) {
+      return light_stage(backdrop, *song, start_s + time_s);
     };
   if (job.crowd > 0) {
     const auto make_part = [&](bool four_legged, std::uint32_t seed, const DancerOptions& dancer) {

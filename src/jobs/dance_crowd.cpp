@@ -139,7 +139,7 @@ Result<> film_crowd(Show& show, Crowd& crowd, std::span<const Camera> cameras,
     for (std::size_t before = last ? *last + 1 : 0; stepwise && before < t; ++before)
       advance_to(before);
     advance_to(t);
-    auto staged = renderers[lane].stage(crowd, cameras[t], film.studio_at(t / reel.fps));
+    auto staged = renderers[lane].stage(crowd, cameras[t], film.backdrop_at(t / reel.fps));
     return std::async(std::launch::async,
                       [&renderer = renderers[lane], staged = std::move(staged)] {
                         return staged.and_then([&] { return renderer.draw(); });

@@ -57,7 +57,7 @@ Result<> encode_all(Film& film, double fps, FilmSinks& sinks, Channel<Drawn>& dr
 }  // namespace
 
 VideoFormat Film::video_format(VideoKind kind, double fps, const std::string& credit) const {
-  return {size, fps, kind, !studio.backdrop && !background, "Avatar: " + credit};
+  return {size, fps, kind, !backdrop.visible && !background, "Avatar: " + credit};
 }
 
 Result<Image> Film::over_background(Image picture, double time_s) {
@@ -139,7 +139,7 @@ Result<> shoot(Film& film, Outputs& outputs, const Avatar& avatar, const Take& t
   if (!renderers) return std::unexpected(renderers.error());
   const auto draw = [&](std::size_t lane, std::size_t t, const Orbit& orbit) {
     return (*renderers)[lane].draw(take.frames[t], orbit_round(cameras[t], orbit),
-                                   film.studio_at(t / take.fps));
+                                   film.backdrop_at(t / take.fps));
   };
   if (film.viewer)
     return film.viewer({take.fps, take.frames.size(), film.sound, film.sound_start_s, film.planted,

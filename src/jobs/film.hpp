@@ -18,9 +18,9 @@ struct Film {
   std::filesystem::path sound;  ///< Empty for none.
   double sound_start_s = 0;
   std::optional<Comparison> comparison;
-  Studio studio;
-  /// Changes the studio over time, if it is set.
-  std::function<Studio(Studio, double time_s)> light;
+  Backdrop backdrop;
+  /// Changes the backdrop over time, if it is set.
+  std::function<Backdrop(Backdrop, double time_s)> light;
   std::vector<Shot> shots{Shot{}};
   std::vector<Camera> cameras;  ///< One for each frame, in place of the shots.
   Orbit orbit;
@@ -36,7 +36,7 @@ struct Film {
   std::future<Result<std::vector<Renderer>>> renderers;
 
   VideoFormat video_format(VideoKind kind, double fps, const std::string& credit) const;
-  Studio studio_at(double time_s) const { return light ? light(studio, time_s) : studio; }
+  Backdrop backdrop_at(double time_s) const { return light ? light(backdrop, time_s) : backdrop; }
   Result<Image> over_background(Image picture, double time_s);
   /// Adds the background, the comparison and the overlay to what a renderer drew.
   Result<Image> finish(Image drawn, double time_s);

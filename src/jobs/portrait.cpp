@@ -40,8 +40,8 @@ Result<Image> draw_greeting(const std::shared_ptr<const Avatar>& avatar, Size si
   take.frames = {take.frames[avatar->four_legged ? 0 : take.frames.size() * 2 / 5]};
   const Camera camera = plan_camera(*avatar, take, size.aspect())[0];
   const Orbit orbit{.yaw = (avatar->four_legged ? -70.f : 0.f) * degree, .zoom = 0.85f};
-  Studio bare;
-  bare.backdrop = false;
+  Backdrop bare;
+  bare.visible = false;
   return Renderer::create(avatar, {2 * size.width, 2 * size.height})
       .and_then([&](Renderer&& renderer) {
         return renderer.draw(take.frames[0], orbit_round(camera, orbit), bare);

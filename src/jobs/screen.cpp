@@ -122,7 +122,7 @@ Result<> Screen::draw_all(std::promise<void>& ready) {
   auto renderer = Renderer::create(show_->group, film.size, show_->options.renderer);
   // The first picture compiles the shaders.
   const auto first = renderer.and_then(
-      [&](Renderer& made) { return made.draw(Actor(show_->group).frame(), {}, film.studio); });
+      [&](Renderer& made) { return made.draw(Actor(show_->group).frame(), {}, film.backdrop); });
   if (!first) return std::unexpected(first.error());
   pictures_ = 1;
   ready.set_value();
@@ -132,7 +132,7 @@ Result<> Screen::draw_all(std::promise<void>& ready) {
   while (std::optional<Moment> moment = moments_.take()) {
     if (videos_.empty() && std::ranges::none_of(viewers_, &PictureSink::watched)) continue;
     due_s = std::max(due_s, live_clock_s() - 0.3 * period_s) + period_s;
-    Result<Image> picture = renderer->draw(moment->shown, camera.update(*moment), film.studio);
+    Result<Image> picture = renderer->draw(moment->shown, camera.update(*moment), film.backdrop);
     if (picture) picture = film.over_background(std::move(*picture), moment->time_s);
     if (picture && moment->camera) picture = add_inset(std::move(*picture), *moment->camera);
     if (!picture) return std::unexpected(picture.error());

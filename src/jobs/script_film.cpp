@@ -27,7 +27,7 @@ class ActRenderer {
       if (!made) return std::unexpected(made.error());
       renderer_ = std::move(*made);
     }
-    return renderer_->draw(shown.frame->take, shown.frame->camera, shown.frame->studio);
+    return renderer_->draw(shown.frame->take, shown.frame->camera, shown.frame->backdrop);
   }
 
  private:
@@ -106,7 +106,7 @@ Result<> film_footage(const Footage& footage, const ShowOptions& show, Outputs& 
     for (const FootageFrame& frame : act.frames) frames.emplace_back(&act, &frame, since_s);
   }
   Film film{.size = show.size.value_or(landscape), .sheet = show.sheet, .sharding = show.sharding};
-  film.studio.backdrop = !std::ranges::contains(footage.acts, "none", &ScriptAct::background);
+  film.backdrop.visible = !std::ranges::contains(footage.acts, "none", &ScriptAct::background);
 
   Result<SoundFile> sound;
   if (!footage.sounds.empty() && needs_sound(film, outputs))

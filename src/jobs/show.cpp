@@ -103,8 +103,8 @@ Result<Show> Show::cast(const ShowOptions& options, Film film, const Monitor& mo
   }
 
   film.shots[0].framing = options.framing.value_or(Framing::whole);
-  film.studio.backdrop = options.background.empty();
-  if (!film.studio.backdrop && options.background != "none") {
+  film.backdrop.visible = options.background.empty();
+  if (!film.backdrop.visible && options.background != "none") {
     auto background = Background::open(options.background, film.avatar_size);
     if (!background) return std::unexpected(background.error());
     film.background = std::move(*background);

@@ -40,7 +40,7 @@ std::vector<Shot> plan_shots(const Choreography& plan,
     const bool wide = phrase.role == Role::finish || phrase.role == Role::idle ||
                       phrase.section != plan.phrases[p - 1].section;
     const bool was_wide = shots.back().yaw == 0;
-    const double held_s = (phrase.level == Level::light ? 2 : 1) * shortest_s;
+    const double held_s = (phrase.level == Intensity::light ? 2 : 1) * shortest_s;
     if (wide ? was_wide : time_s - last_cut_s < held_s) continue;
     // A shot that a new section would cut short gives way to the wide one.
     if (wide && time_s - last_cut_s < 0.6 * shortest_s) shots.pop_back();
@@ -61,9 +61,9 @@ std::vector<Shot> plan_shots(const Choreography& plan,
   return shots;
 }
 
-Studio light_stage(Studio studio, const Song& song, double time_s) {
+Backdrop light_stage(Backdrop backdrop, const Song& song, double time_s) {
   const auto next = std::ranges::upper_bound(song.sections, time_s, {}, &Section::start_s);
-  if (next == song.sections.begin() || song.beats.empty()) return studio;
+  if (next == song.sections.begin() || song.beats.empty()) return backdrop;
   const Section& section = *(next - 1);
   Palette palette = palette_of(section);
   if (next - 1 != song.sections.begin())
@@ -82,12 +82,12 @@ Studio light_stage(Studio studio, const Song& song, double time_s) {
     loudness = std::lerp(loudness, ramp(0, 0.5f, beat->energy), ramp(0, 0.4f, since_s));
   }
   const float dim = 0.7f + 0.3f * loudness;
-  studio.wall_colour = palette[0] * dim;
-  studio.glow_colour = glm::min(palette[1] * dim * (0.92f + 0.12f * swell), 1.f);
-  studio.floor_colour = palette[2] * dim;
-  studio.dot_colour = blend(palette[2], palette[0], 0.2f + 0.4f * swell) * dim;
-  studio.shadow_tint = shadow_tint_for(palette[0]);
-  return studio;
+  backdrop.wall_colour = palette[0] * dim;
+  backdrop.glow_colour = glm::min(palette[1] * dim * (0.92f + 0.12f * swell), 1.f);
+  backdrop.floor_colour = palette[2] * dim;
+  backdrop.dot_colour = blend(palette[2], palette[0], 0.2f + 0.4f * swell) * dim;
+  backdrop.shadow_tint = shadow_tint_for(palette[0]);
+  return backdrop;
 }
 
 }  // namespace baolero

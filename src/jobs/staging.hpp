@@ -1,8 +1,8 @@
 #pragma once
 
 #include "baolero/dance/choreography.hpp"
+#include "baolero/stage/backdrop.hpp"
 #include "baolero/stage/camera.hpp"
-#include "baolero/stage/studio.hpp"
 
 /// What the camera and the lights make of a song. Times count from the start of the film.
 namespace baolero {
@@ -15,6 +15,6 @@ std::vector<Shot> plan_shots(const Choreography& plan,
 
 /// Each kind of section has its colours, and the light behind the dancers swells on the beat. The
 /// swell is kept small, so that it is no flash.
-Studio light_stage(Studio studio, const Song& song, double time_s);
+Backdrop light_stage(Backdrop backdrop, const Song& song, double time_s);
 
 }  // namespace baolero

@@ -146,8 +146,9 @@ Result<> film_story(const StoryJob& job, const Plan& plan, std::span<const Actio
   StoryVoices voices(plan, monitor);
   if (auto opened = voices.open(options.voice); !opened) return opened;
   const auto speech = [&](const PlannedAction& action) { return voices.record(action); };
-  auto story = stage_story(plan, std::move(show->actors), actions,
-                           {options.fps, film.size.aspect(), film.studio.backdrop, motion, speech});
+  auto story =
+      stage_story(plan, std::move(show->actors), actions,
+                  {options.fps, film.size.aspect(), film.backdrop.visible, motion, speech});
   if (!story) return std::unexpected(story.error());
   for (const std::string& warning : story->warnings) monitor.warn(warning);
   if (auto kept = cut_story(*story, options); !kept) return kept;
@@ -159,7 +160,7 @@ Result<> film_story(const StoryJob& job, const Plan& plan, std::span<const Actio
                 "Use fewer or simpler avatars.");
 
   if (auto mixed = voices.add_sound(film, show->outputs, *story); !mixed) return mixed;
-  if (film.studio.backdrop) film.studio = story->studio;
+  if (film.backdrop.visible) film.backdrop = story->backdrop;
   film.note_feet(story->lead);
   film.cameras = std::move(story->cameras);
   show->group = std::make_shared<const Avatar>(make_group(story->members));

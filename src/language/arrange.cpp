@@ -10,7 +10,7 @@ bool is(const Event& event, std::string_view action) { return event.act.value ==
 
 /// An emoji or a set phrase only suggests its action, and yields to words that name or deny it.
 /// A present that only a greeting suggests yields to any action.
-void drop_implied(Told& told, std::span<const Word> words) {
+void drop_implied(PassageEvents& told, std::span<const Word> words) {
   if (told.mood.empty() && !told.events.empty()) told.mood = told.events[0].act.get("mood");
   std::erase_if(told.events, [&](const Event& event) {
     return event.act.has("implied") && std::ranges::any_of(words, [&](const Word& word) {
@@ -45,7 +45,7 @@ void merge_repeats(std::vector<Event>& events) {
 }
 
 /// What is thanked or apologised for comes before the words.
-void put_causes_first(Told& told, bool gives) {
+void put_causes_first(PassageEvents& told, bool gives) {
   auto& events = told.events;
   for (std::size_t at = 0; at < events.size(); ++at) {
     const bool thanks = is(events[at], "thank");
@@ -94,11 +94,11 @@ void follow_falls(std::vector<Event>& events, std::optional<int>& fallen) {
 
 }  // namespace
 
-void arrange(std::vector<Told>& story, std::span<const Word> words) {
+void arrange(std::vector<PassageEvents>& story, std::span<const Word> words) {
   const bool gives =
       std::ranges::any_of(words, [](const Word& word) { return word.is(Kind::act, "give"); });
   std::optional<int> fallen;
-  for (Told& told : story) {
+  for (PassageEvents& told : story) {
     drop_implied(told, words);
     follow_falls(told.events, fallen);
     merge_repeats(told.events);

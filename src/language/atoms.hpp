@@ -10,13 +10,13 @@
 
 namespace baolero::language {
 
-enum class Script : std::uint8_t { letters, han, emoji, mark };
+enum class CharacterClass : std::uint8_t { letters, han, emoji, mark };
 
 /// The least that a phrase is made of: a Chinese character, or a word or sign of any other writing.
 struct Atom {
   std::string text;                ///< In lower case and simplified characters.
   std::vector<std::string> stems;  ///< What else it may be a form of.
-  Script script = Script::letters;
+  CharacterClass script = CharacterClass::letters;
   std::size_t begin = 0;  ///< In the message's bytes.
   std::size_t end = 0;
   bool inside = false;  ///< The segmenter puts it in one word with the atom before.

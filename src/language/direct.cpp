@@ -17,12 +17,12 @@ Feeling first_feeling(std::initializer_list<std::string> names) {
 }
 
 /// Those who act come before those who are only spoken of.
-Group by_importance(std::span<const Told> story, int count) {
+Group by_importance(std::span<const PassageEvents> story, int count) {
   Group order;
   const auto add = [&](std::optional<int> person) {
     if (person && !std::ranges::contains(order, *person)) order.push_back(*person);
   };
-  for (const Told& told : story) {
+  for (const PassageEvents& told : story) {
     for (const Event& event : told.events) {
       std::ranges::for_each(event.who, add);
       add(event.whom);
@@ -50,12 +50,12 @@ void choose_avatars(std::vector<CastMember>& cast) {
     if (member.avatar.empty()) member.avatar = "girl";
 }
 
-class Director {
+class PlanBuilder {
  public:
-  Director(std::span<const Word> words, std::span<const Person> people, Understood& understood)
+  PlanBuilder(std::span<const Word> words, std::span<const Person> people, Understood& understood)
       : words_(words), people_(people), understood_(understood), plan_(understood.plan) {}
 
-  void run(std::span<const Told> story) {
+  void run(std::span<const PassageEvents> story) {
     for (const int person : by_importance(story, static_cast<int>(people_.size()))) {
       if (std::ssize(plan_.cast) < limits::max_plan_cast) {
         plan_.cast.push_back({people_[person].id, people_[person].gender});
@@ -65,7 +65,7 @@ class Director {
       }
     }
     choose_avatars(plan_.cast);
-    for (const Told& told : story) add(told);
+    for (const PassageEvents& told : story) add(told);
   }
 
  private:
@@ -135,7 +135,7 @@ class Director {
     return kinds;
   }
 
-  void add(const Event& event, const Told& told) {
+  void add(const Event& event, const PassageEvents& told) {
     PlannedAction action{event.act.value};
     for (const int person : event.who)
       if (!id_of(person).empty()) action.who.push_back(id_of(person));
@@ -160,7 +160,7 @@ class Director {
   }
 
   /// The words go with the speaker's own action where they can, or else are said first.
-  void add(const Told& told) {
+  void add(const PassageEvents& told) {
     const std::size_t first = plan_.actions.size();
     const std::string teller = id_of(told.teller);
     std::optional<std::size_t> worded;
@@ -200,9 +200,9 @@ void warn(Understood& understood, std::string warning) {
     understood.warnings.push_back(std::move(warning));
 }
 
-void direct(std::span<const Told> story, std::span<const Word> words,
+void direct(std::span<const PassageEvents> story, std::span<const Word> words,
             std::span<const Person> people, Understood& understood) {
-  Director(words, people, understood).run(story);
+  PlanBuilder(words, people, understood).run(story);
 }
 
 }  // namespace baolero::language

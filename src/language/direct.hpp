@@ -12,7 +12,7 @@ namespace baolero::language {
 void warn(Understood& understood, std::string warning);
 
 /// Fills in the cast, the props and the actions.
-void direct(std::span<const Told> story, std::span<const Word> words,
+void direct(std::span<const PassageEvents> story, std::span<const Word> words,
             std::span<const Person> people, Understood& understood);
 
 /// Fills in the scene, once there are actions, and warns of the words that nothing shows.

@@ -21,7 +21,7 @@ struct Event {
 };
 
 /// What one passage tells.
-struct Told {
+struct PassageEvents {
   std::string text;
   int teller = 0;  ///< Who speaks it, or whom it is narrated of.
   std::optional<int> hearer;
@@ -39,10 +39,10 @@ struct Predicate {
 std::vector<Predicate> predicates_of(std::span<const Word> clause);
 
 /// Finds who does what to whom in passages whose clauses have been settled.
-std::vector<Told> tell(std::span<const Passage> passages, People& people);
+std::vector<PassageEvents> tell(std::span<const Passage> passages, People& people);
 
 /// Drops what is said twice, and puts the rest in the order in which it happens.
-void arrange(std::vector<Told>& story, std::span<const Word> words);
+void arrange(std::vector<PassageEvents>& story, std::span<const Word> words);
 
 /// The mood of the first word that has one, or empty.
 std::string mood_of(std::span<const Word> words);

@@ -30,7 +30,8 @@ bool introduces_verb(const Word& word) {
 }
 
 bool opens_clause(std::span<const Word> words, std::size_t at) {
-  return at == 0 || words[at - 1].is(Kind::mark) || words[at - 1].atom.script == Script::emoji;
+  return at == 0 || words[at - 1].is(Kind::mark) ||
+         words[at - 1].atom.script == CharacterClass::emoji;
 }
 
 /// A noun with a capital is a name, unless it only begins a sentence or is part of a shout.
@@ -168,7 +169,7 @@ void join_people(std::vector<Word>& words) {
 void guess(std::vector<Word>& words, Dictionaries& dictionaries) {
   for (std::size_t at = 0; at < words.size(); ++at) {
     if (!is_unknown(words[at])) continue;
-    if (words[at].atom.script == Script::letters) {
+    if (words[at].atom.script == CharacterClass::letters) {
       const bool tag = at > 0 && (words[at - 1].atom.text == "<" || words[at - 1].atom.text == "/");
       if (!tag) words[at].sense = guess_english(words, at, dictionaries);
       words[at].inflected = !words[at].atom.stems.empty() && !words[at].sense.has("name");

@@ -39,15 +39,15 @@ std::vector<std::string> terms_of(std::string_view text) {
   return terms;
 }
 
-std::vector<Slot> slots_of(std::string_view text) {
-  std::vector<Slot> slots;
+std::vector<PhraseSlot> slots_of(std::string_view text) {
+  std::vector<PhraseSlot> slots;
   while (!text.empty()) {
     const std::size_t open = std::min(text.find('('), text.size());
     for (std::string& term : terms_of(text.substr(0, open))) slots.push_back({{{std::move(term)}}});
     if (open == text.size()) break;
     const std::size_t close = text.find(')');
     assert(close != std::string_view::npos);
-    Slot& slot = slots.emplace_back();
+    PhraseSlot& slot = slots.emplace_back();
     for (std::size_t from = open + 1; from <= close;) {
       const std::size_t to = std::min(text.find('|', from), close);
       slot.choices.push_back(terms_of(text.substr(from, to - from)));
@@ -172,7 +172,7 @@ Lexicon lexicon_of(std::span<const Verb> verbs) {
     for (const std::string& word : verb.words) {
       std::string text = lower_case(word);
       std::ranges::replace(text, '-', ' ');
-      Phrase phrase{{}, kept};
+      LexiconPhrase phrase{{}, kept};
       for (std::string& term : terms_of(text)) phrase.slots.push_back({{{std::move(term)}}});
       if (!phrase.slots.empty()) lexicon.phrases.push_back(std::move(phrase));
     }

@@ -58,13 +58,13 @@ struct Sense {
 };
 
 /// One place in a phrase. Each choice is a run of words, Chinese characters and wildcards.
-struct Slot {
+struct PhraseSlot {
   std::vector<std::vector<std::string>> choices;
   bool context = false;  ///< It must be there, and keeps its own meaning.
 };
 
-struct Phrase {
-  std::vector<Slot> slots;
+struct LexiconPhrase {
+  std::vector<PhraseSlot> slots;
   const Sense* sense = nullptr;
 };
 
@@ -73,7 +73,7 @@ using ByName = std::map<std::string, T, std::less<>>;
 
 /// All that data/language holds.
 struct Lexicon {
-  std::vector<Phrase> phrases;
+  std::vector<LexiconPhrase> phrases;
   ByName<Sense> actions;
   ByName<const Sense*> words;     ///< The phrases of one word, for the thesaurus.
   ByName<const Sense*> roots;     ///< Characters that tell a Chinese word's meaning.

@@ -55,15 +55,15 @@ class Matcher {
  private:
   int size() const { return static_cast<int>(atoms_.size()); }
   bool is_edge(int at) const {
-    return at < 0 || at >= size() || atoms_[at].script >= Script::emoji;
+    return at < 0 || at >= size() || atoms_[at].script >= CharacterClass::emoji;
   }
   bool starts_word(int at) const { return at >= size() || !atoms_[at].inside; }
 
-  bool may_fit(const Phrase& phrase) const {
+  bool may_fit(const LexiconPhrase& phrase) const {
     const auto here = [&](const std::string& term) {
       return is_wildcard(term) || present_.contains(term);
     };
-    return std::ranges::all_of(phrase.slots, [&](const Slot& slot) {
+    return std::ranges::all_of(phrase.slots, [&](const PhraseSlot& slot) {
       return std::ranges::any_of(
           slot.choices, [&](const auto& terms) { return std::ranges::all_of(terms, here); });
     });
@@ -71,7 +71,7 @@ class Matcher {
 
   std::vector<Fit> fits(const Lexicon& lexicon) {
     found_.clear();
-    for (const Phrase& phrase : lexicon.phrases) {
+    for (const LexiconPhrase& phrase : lexicon.phrases) {
       if (!may_fit(phrase)) continue;
       for (int at = 0; at < size(); ++at) match(phrase.slots, {}, false, at, {phrase.sense});
     }
@@ -80,8 +80,8 @@ class Matcher {
 
   /// Tries `terms`, which are the rest of one choice, and then `slots`, from atom `at`.
   // NOLINTNEXTLINE(misc-no-recursion): it goes no deeper than a phrase is long.
-  void match(std::span<const Slot> slots, std::span<const std::string> terms, bool context, int at,
-             Fit fit) {
+  void match(std::span<const PhraseSlot> slots, std::span<const std::string> terms, bool context,
+             int at, Fit fit) {
     for (; !terms.empty(); terms = terms.subspan(1)) {
       const std::string& term = terms[0];
       if (term == "_" || term == "@" || term == "%") {
@@ -111,7 +111,7 @@ class Matcher {
     }
     if (at >= size()) return false;
     const Atom& atom = atoms_[at];
-    const bool exact = term == ";" ? atom.script == Script::mark : term == atom.text;
+    const bool exact = term == ";" ? atom.script == CharacterClass::mark : term == atom.text;
     if (!exact && !std::ranges::contains(atom.stems, term)) return false;
     fit.inflected |= !exact && fit.atoms.empty();
     fit.score += context ? 4 : 19 + static_cast<int>(exact);
@@ -125,7 +125,7 @@ class Matcher {
     std::vector<int> ends;
     if (wildcard == '_') ends.push_back(at);
     for (int last = at; !is_edge(last) && !hints_[last].barrier; ++last) {
-      const bool chinese = atoms_[last].script == Script::han;
+      const bool chinese = atoms_[last].script == CharacterClass::han;
       const int length = last + 1 - at;
       const int noun = wildcard == '@' ? hints_[last].person_size : hints_[last].thing_size;
       if (length > (chinese ? 7 : 4)) break;
@@ -139,7 +139,7 @@ class Matcher {
 
   /// In English only the likes of "the old" may come before the noun of a wildcard.
   bool leads_noun(int at, int count) const {
-    return count == 0 || atoms_[at].script == Script::han || hints_[at].owner;
+    return count == 0 || atoms_[at].script == CharacterClass::han || hints_[at].owner;
   }
 
   void take_hints(const std::vector<Fit>& simple) {
@@ -155,7 +155,7 @@ class Matcher {
       if (word.is_something()) hints.thing_size = std::max(hints.thing_size, length);
       hints.owner |= owner || word.is(Kind::determiner) || atoms_[fit.atoms[0]].text == "her";
       hints.barrier |= word.is(Kind::stop) && atoms_[fit.atoms[0]].text != "只";
-      hints.barrier |= word.is(Kind::also) && atoms_[fit.atoms[0]].script != Script::han;
+      hints.barrier |= word.is(Kind::also) && atoms_[fit.atoms[0]].script != CharacterClass::han;
       hints.you |= word.is(Kind::pronoun, "you");
     }
     // The "her" of "her book" is not whom anything is done to.
@@ -200,7 +200,8 @@ class Matcher {
 
   Word word_of(const Fit& fit) const {
     Word word{*fit.sense, atoms_[fit.atoms[0]], true, fit.inflected};
-    if (word.is(Kind::act) && word.atom.script == Script::emoji) word.sense.traits["implied"];
+    if (word.is(Kind::act) && word.atom.script == CharacterClass::emoji)
+      word.sense.traits["implied"];
     word.addresses = std::ranges::any_of(fit.atoms, [&](int at) { return hints_[at].you; });
     for (int i = 1; i < std::ssize(fit.atoms) && fit.atoms[i] == fit.atoms[0] + i; ++i) {
       word.atom.text += (word.chinese() ? "" : " ") + atoms_[fit.atoms[i]].text;
@@ -222,7 +223,7 @@ class Matcher {
         result.back().atom.text += atom.text;
         result.back().atom.end = atom.end;
       } else if (!hints_[at].taken) {
-        result.push_back({{atom.script == Script::mark ? Kind::mark : Kind::filler}, atom});
+        result.push_back({{atom.script == CharacterClass::mark ? Kind::mark : Kind::filler}, atom});
       }
     }
     return result;

@@ -19,8 +19,8 @@ bool ends_sentence(const Word& word) { return is_one_of(word, ".!?。\n"); }
 
 /// An emoji or a bracket after the full stop belongs to the sentence before it.
 std::size_t last_of_ending(std::span<const Word> words, std::size_t at) {
-  while (at + 1 < words.size() &&
-         (words[at + 1].atom.script == Script::emoji || is_one_of(words[at + 1], ".!?。\n)'~")))
+  while (at + 1 < words.size() && (words[at + 1].atom.script == CharacterClass::emoji ||
+                                   is_one_of(words[at + 1], ".!?。\n)'~")))
     ++at;
   return at;
 }
@@ -52,7 +52,7 @@ std::vector<Passage> passages_of(std::span<Word> words, std::string_view message
   const auto cut = [&](std::size_t end) {
     const auto part = words.subspan(first, end - first);
     const bool worded = std::ranges::any_of(
-        part, [](const Word& word) { return word.atom.script != Script::mark; });
+        part, [](const Word& word) { return word.atom.script != CharacterClass::mark; });
     if (!worded && end < words.size()) return;
     const std::size_t to = end < words.size() ? words[end].atom.begin : message.size();
     const std::string text(trimmed(printable(message.substr(from, to - from), ' ')));
@@ -85,9 +85,9 @@ std::vector<std::span<Word>> clauses_of(std::span<Word> words) {
   std::vector<std::span<Word>> clauses;
   for (auto from = words.begin(); from != words.end();) {
     // An emoji is a remark of its own, which no denial reaches.
-    const bool emoji = from->atom.script == Script::emoji;
+    const bool emoji = from->atom.script == CharacterClass::emoji;
     const auto to = std::find_if(from, words.end(), [&](const Word& word) {
-      return word.ends_clause() || (word.atom.script == Script::emoji) != emoji;
+      return word.ends_clause() || (word.atom.script == CharacterClass::emoji) != emoji;
     });
     if (to != from) clauses.emplace_back(from, to);
     from = to == from ? to + 1 : to;

@@ -54,10 +54,11 @@ Folded fold(std::string_view message, UErrorCode& status) {
   return folded;
 }
 
-Script script_of(UChar32 character) {
-  if (is_han(character)) return Script::han;
-  if (u_isalnum(character)) return Script::letters;
-  return u_hasBinaryProperty(character, UCHAR_EXTENDED_PICTOGRAPHIC) ? Script::emoji : Script::mark;
+CharacterClass script_of(UChar32 character) {
+  if (is_han(character)) return CharacterClass::han;
+  if (u_isalnum(character)) return CharacterClass::letters;
+  return u_hasBinaryProperty(character, UCHAR_EXTENDED_PICTOGRAPHIC) ? CharacterClass::emoji
+                                                                     : CharacterClass::mark;
 }
 
 class Segmenter {
@@ -80,10 +81,10 @@ class Segmenter {
   }
 
   void add(std::string_view written, int from, int to, bool inside = false) {
-    const Script script = script_of(icu::UnicodeString::fromUTF8(written).char32At(0));
+    const CharacterClass script = script_of(icu::UnicodeString::fromUTF8(written).char32At(0));
     // An emoji is known by its first character, whatever its skin or company.
-    std::string plain(script == Script::emoji ? first_character(written) : written);
-    auto stems = script == Script::letters ? stems_of(plain) : std::vector<std::string>{};
+    std::string plain(script == CharacterClass::emoji ? first_character(written) : written);
+    auto stems = script == CharacterClass::letters ? stems_of(plain) : std::vector<std::string>{};
     atoms_.push_back({std::move(plain), std::move(stems), script, folded_.origins[from],
                       folded_.origins[to], inside, folded_.capitals[from]});
   }

@@ -70,11 +70,11 @@ Event event_of(const Predicate& predicate, std::span<const Word> clause) {
   return event;
 }
 
-class Teller {
+class EventExtractor {
  public:
-  explicit Teller(People& people) : people_(people) {}
+  explicit EventExtractor(People& people) : people_(people) {}
 
-  Told tell(const Passage& passage, const Passage* next) {
+  PassageEvents tell(const Passage& passage, const Passage* next) {
     told_ = {passage.text};
     told_.narrated = is_narration(passage);
     told_.mood = mood_of(passage.words);
@@ -170,7 +170,7 @@ class Teller {
   }
 
   People& people_;
-  Told told_;
+  PassageEvents told_;
   Group subject_;
   Group listed_;
   /// Who did what is being thanked or apologised for, if that is known.
@@ -180,9 +180,9 @@ class Teller {
 
 }  // namespace
 
-std::vector<Told> tell(std::span<const Passage> passages, People& people) {
-  Teller teller(people);
-  std::vector<Told> story;
+std::vector<PassageEvents> tell(std::span<const Passage> passages, People& people) {
+  EventExtractor teller(people);
+  std::vector<PassageEvents> story;
   story.reserve(passages.size());
   const bool all_told = std::ranges::any_of(passages, is_narration) &&
                         std::ranges::none_of(passages, [](const Passage& passage) {

@@ -47,7 +47,7 @@ Result<Understood> understand(std::string_view message, const UnderstandOptions&
   const std::vector<Passage> passages = passages_of(words, message);
   for (const auto clause : clauses_of(words)) settle(clause);
   People people(message);
-  std::vector<Told> story = tell(passages, people);
+  std::vector<PassageEvents> story = tell(passages, people);
   arrange(story, words);
 
   Understood understood;

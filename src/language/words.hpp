@@ -27,7 +27,7 @@ struct Word {
   bool is_someone() const { return is(Kind::pronoun) || is(Kind::person); }
   bool is_something() const { return is(Kind::prop) || is(Kind::thing) || is(Kind::it); }
   bool ends_clause() const { return is(Kind::mark) || is(Kind::quote) || is(Kind::stop); }
-  bool chinese() const { return atom.script == Script::han; }
+  bool chinese() const { return atom.script == CharacterClass::han; }
   std::string written(std::string_view message) const {
     return std::string(message.substr(atom.begin, atom.end - atom.begin));
   }

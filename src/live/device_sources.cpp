@@ -1,4 +1,4 @@
-#include "baolero/live/replugged.hpp"
+#include "baolero/live/reconnecting.hpp"
 #include "baolero/media/devices.hpp"
 #include "baolero/media/mono_reader.hpp"
 #include "baolero/media/video_reader.hpp"
@@ -15,13 +15,13 @@ struct Watcher {
   PersonTracker tracker;
   bool pictures;
 
-  News look(Image picture, double taken_s) {
-    News news{.size = picture.size, .arrived_s = taken_s};
-    if (pictures) news.picture = std::make_shared<const Image>(picture);
+  SourceInput look(Image picture, double taken_s) {
+    SourceInput input{.size = picture.size, .arrived_s = taken_s};
+    if (pictures) input.picture = std::make_shared<const Image>(picture);
     const Result<Sighting> found = tracker.look(std::move(picture), taken_s);
     if (!found) return {.warnings = {found.error().message}, .ended = true};
-    news.sighting = *found;
-    return news;
+    input.sighting = *found;
+    return input;
   }
 };
 
@@ -42,7 +42,7 @@ struct VideoStep {
   bool loop;
   std::optional<double> began_s;
 
-  News operator()() {
+  SourceInput operator()() {
     constexpr int most_side_px = 1280;
     const double zero_s = began_s.value_or(live_clock_s());
     began_s = zero_s;
@@ -57,18 +57,18 @@ struct VideoStep {
         size, {std::min(size.width, most_side_px), std::min(size.height, most_side_px)}));
     if (!picture) return {.warnings = {picture.error().message}, .ended = true};
     sleep_until_s(zero_s + video.time_s());
-    News news = watcher.look(std::move(*picture), zero_s + video.time_s());
-    news.skipped = skipped;
-    if (video.next()) return news;
+    SourceInput input = watcher.look(std::move(*picture), zero_s + video.time_s());
+    input.skipped = skipped;
+    if (video.next()) return input;
 
     if (auto again = loop ? VideoReader::open(video.info().path) : fail("")) {
       began_s = zero_s + video.until_s();
       video = std::move(*again);
-      return news;
+      return input;
     }
-    if (const auto damage = video.damage()) news.warnings.push_back(*damage);
-    news.ended = true;
-    return news;
+    if (const auto damage = video.damage()) input.warnings.push_back(*damage);
+    input.ended = true;
+    return input;
   }
 };
 
@@ -78,7 +78,7 @@ struct SoundStep {
   bool loop;
   std::optional<double> until_s;
 
-  News operator()() {
+  SourceInput operator()() {
     std::vector<float> samples(listening_rate / 100);
     const std::size_t count = sound.read(samples);
     const double end_s = until_s.value_or(live_clock_s()) + 0.01;
@@ -100,7 +100,7 @@ class Replay : public Source {
 
   int descriptor() const override { return -1; }
 
-  News poll(double now_s) override {
+  SourceInput poll(double now_s) override {
     const double zero_s = began_s_.value_or(now_s);
     began_s_ = zero_s;
     if (now_s - zero_s < performance_.duration_s())
@@ -121,12 +121,12 @@ OpenedSource open_camera(const std::string& name, const DeviceOptions& options) 
   const auto open = [name] { return CameraReader::open(name); };
   return open().and_then([&](CameraReader&& first) {
     return watching(options, [&](Watcher watcher) {
-      return [camera = Replugged<CameraReader>(std::move(first), open),
+      return [camera = Reconnecting<CameraReader>(std::move(first), open),
               watcher = std::move(watcher)]() mutable {
         return camera.read([&](CameraReader& device) {
           return device.next(device_wait_s).transform([&](std::optional<Image>&& picture) {
             return picture ? watcher.look(std::move(*picture), live_clock_s() - device.age_s())
-                           : News();
+                           : SourceInput();
           });
         });
       };
@@ -137,15 +137,15 @@ OpenedSource open_camera(const std::string& name, const DeviceOptions& options) 
 OpenedSource open_microphone(const std::string& name) {
   const auto open = [name] { return MicrophoneReader::open(name, listening_rate); };
   return open().transform([&](MicrophoneReader&& first) -> std::unique_ptr<Source> {
-    return std::make_unique<ThreadedSource>(
-        [microphone = Replugged<MicrophoneReader>(std::move(first), open)]() mutable {
-          return microphone.read([](MicrophoneReader& device) {
-            return device.next(device_wait_s).transform([&](std::vector<float>&& samples) {
-              if (samples.empty()) return News();
-              return News{.sound = {{std::move(samples), live_clock_s() - device.delay_s()}}};
-            });
-          });
+    return std::make_unique<ThreadedSource>([microphone = Reconnecting<MicrophoneReader>(
+                                                 std::move(first), open)]() mutable {
+      return microphone.read([](MicrophoneReader& device) {
+        return device.next(device_wait_s).transform([&](std::vector<float>&& samples) {
+          if (samples.empty()) return SourceInput();
+          return SourceInput{.sound = {{std::move(samples), live_clock_s() - device.delay_s()}}};
         });
+      });
+    });
   });
 }
 

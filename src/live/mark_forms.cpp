@@ -18,7 +18,7 @@ constexpr std::uint8_t with_seq = 4;
 constexpr float steps_per_m = 4096;
 constexpr float steps_per_picture = 4096;
 constexpr double max_coordinate = 100;
-constexpr auto malformed = std::unexpected(Verdict::malformed);
+constexpr auto malformed = std::unexpected(PacketStatus::malformed);
 
 const Json& member(const Json& object, const char* key) {
   static const Json none;
@@ -79,11 +79,11 @@ void write_binary_points(std::string& out, const PerMark<Vec3>& points, float st
 
 }  // namespace
 
-std::expected<Sent, Verdict> read_json(std::string_view packet) {
+std::expected<Sent, PacketStatus> read_json(std::string_view packet) {
   const Json json = Json::parse(packet, nullptr, false);
   // These are no JSON, but Python writes them.
   if (json.is_discarded() && (packet.contains("NaN") || packet.contains("Infinity")))
-    return std::unexpected(Verdict::not_finite);
+    return std::unexpected(PacketStatus::not_finite);
   if (!json.contains("world") && !json.contains("landmarks")) return malformed;
   if (const Json& given = member(json, "version"); !given.is_null() && given != version)
     return malformed;
@@ -113,7 +113,7 @@ std::string write_json(const Sent& sent) {
   return json.dump();
 }
 
-std::expected<Sent, Verdict> read_binary(std::string_view packet) {
+std::expected<Sent, PacketStatus> read_binary(std::string_view packet) {
   PacketCursor in{packet};
   if (in.bytes(3) != binary_magic || in.integer<std::uint8_t>() != version) return malformed;
   const auto flags = in.integer<std::uint8_t>();

@@ -16,8 +16,8 @@ struct Sent {
 
 inline constexpr std::string_view binary_magic = "BLM";
 
-std::expected<Sent, Verdict> read_json(std::string_view packet);
-std::expected<Sent, Verdict> read_binary(std::string_view packet);
+std::expected<Sent, PacketStatus> read_json(std::string_view packet);
+std::expected<Sent, PacketStatus> read_binary(std::string_view packet);
 std::string write_json(const Sent& sent);
 std::string write_binary(const Sent& sent);
 

@@ -86,19 +86,19 @@ mark_forms::Sent to_sent(const MarkPacket& packet, std::optional<std::uint32_t> 
 
 }  // namespace
 
-Verdict MarkReader::take(std::string_view packet, double now_s) {
-  if (packet.size() > max_datagram_bytes) return Verdict::oversized;
+PacketStatus MarkReader::take(std::string_view packet, double now_s) {
+  if (packet.size() > max_datagram_bytes) return PacketStatus::oversized;
   const auto sent = packet.starts_with(mark_forms::binary_magic) ? mark_forms::read_binary(packet)
                                                                  : mark_forms::read_json(packet);
   if (!sent) return sent.error();
   const std::optional<std::uint32_t> seq = sent->seq;
   if (seq && seq_ && static_cast<std::int32_t>(*seq - *seq_) <= 0 &&
       now_s - taken_s_ < mark_restart_s)
-    return Verdict::stale;
+    return PacketStatus::stale;
   seq_ = seq;
   taken_s_ = now_s;
   newest_ = from_sent(*sent);
-  return Verdict::taken;
+  return PacketStatus::taken;
 }
 
 std::optional<MarkPacket> MarkReader::newest() { return std::exchange(newest_, std::nullopt); }

@@ -20,20 +20,20 @@ class PacketSource : public Source {
  protected:
   /// Gives each packet to `take`, and returns how many it took.
   template <class Take>
-  int drain(News& news, Take take) {
+  int drain(SourceInput& input, Take take) {
     int taken = 0;
     for (int i = 0; i < most_packets_a_poll; ++i) {
       const std::optional<Datagram> packet = socket_.receive();
       if (!packet) break;
       const double arrived_s = live_clock_s() - packet->age_s;
-      Verdict verdict = packet->oversized ? Verdict::oversized : Verdict::stale;
+      PacketStatus status = packet->oversized ? PacketStatus::oversized : PacketStatus::stale;
       if (!packet->oversized && packet->age_s < stalest_packet_s)
-        verdict = take(packet->bytes, arrived_s);
-      if (verdict != Verdict::taken) {
-        news.refused.push_back(verdict);
+        status = take(packet->bytes, arrived_s);
+      if (status != PacketStatus::taken) {
+        input.refused.push_back(status);
         continue;
       }
-      news.arrived_s = arrived_s;
+      input.arrived_s = arrived_s;
       ++taken;
     }
     return taken;
@@ -47,14 +47,14 @@ class LandmarkSource : public PacketSource {
  public:
   using PacketSource::PacketSource;
 
-  News poll(double now_s) override {
-    News news;
-    news.skipped = std::max(drain(news, std::bind_front(&MarkReader::take, &reader_)) - 1, 0);
+  SourceInput poll(double now_s) override {
+    SourceInput input;
+    input.skipped = std::max(drain(input, std::bind_front(&MarkReader::take, &reader_)) - 1, 0);
     if (const std::optional<MarkPacket> packet = reader_.newest()) {
-      news.sighting = {news.arrived_s.value_or(now_s), packet->marks};
-      news.size = packet->size;
+      input.sighting = {input.arrived_s.value_or(now_s), packet->marks};
+      input.size = packet->size;
     }
-    return news;
+    return input;
   }
 
  private:
@@ -66,25 +66,25 @@ class VmcSource : public PacketSource {
   VmcSource(UdpSocket socket, std::shared_ptr<const RawBones> raw)
       : PacketSource(std::move(socket)), raw_(std::move(raw)), reader_(raw_) {}
 
-  News poll(double now_s) override {
-    News news;
+  SourceInput poll(double now_s) override {
+    SourceInput input;
     // What one sender left must not show under the next.
     if (now_s - heard_s_ > 1) {
       reader_ = VmcReader(raw_);
       heard_s_ = now_s;
     }
-    drain(news, [&](std::string_view bytes, double) { return reader_.take(bytes); });
+    drain(input, [&](std::string_view bytes, double) { return reader_.take(bytes); });
     if (std::optional<VmcFrame> got = reader_.newest()) {
-      news.frame = got->frame;
+      input.frame = got->frame;
       heard_s_ = now_s;
-      news.bones = got->sent;
-      news.has_body = got->has_body;
-      news.has_face = got->has_face;
-      news.expressions = std::move(got->others);
+      input.bones = got->sent;
+      input.has_body = got->has_body;
+      input.has_face = got->has_face;
+      input.expressions = std::move(got->others);
     } else {
-      news.arrived_s.reset();
+      input.arrived_s.reset();
     }
-    return news;
+    return input;
   }
 
  private:
@@ -100,12 +100,12 @@ class StreamSource : public PacketSource {
 
   int descriptor() const override { return -1; }
 
-  News poll(double now_s) override {
-    News news;
-    drain(news, std::bind_front(&StreamReader::take, &reader_));
-    news.frame = reader_.at(now_s);
-    news.arrived_s.reset();
-    return news;
+  SourceInput poll(double now_s) override {
+    SourceInput input;
+    drain(input, std::bind_front(&StreamReader::take, &reader_));
+    input.frame = reader_.at(now_s);
+    input.arrived_s.reset();
+    return input;
   }
 
  private:

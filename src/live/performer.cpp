@@ -40,11 +40,11 @@ PerformanceFrame Performer::Handover::show(const PerformanceFrame& frame, int fr
 Performer::Performer(PerformerOptions options, LiveSettings settings)
     : options_(std::move(options)),
       settings_(std::move(settings)),
-      follower_(with_posture(options_.calibration, options_.seated)),
+      solver_(with_posture(options_.calibration, options_.seated)),
       dancer_(std::move(options_.moves), options_.choreography) {}
 
-void Performer::take(std::size_t source, const News& news, double now_s) {
-  for (const SoundBlock& block : news.sound) {
+void Performer::take(std::size_t source, const SourceInput& input, double now_s) {
+  for (const SoundBlock& block : input.sound) {
     if (options_.dance)
       clock_.hear(block.samples, block.until_s - options_.latency_s);
     else
@@ -52,11 +52,11 @@ void Performer::take(std::size_t source, const News& news, double now_s) {
     sound_s_ = now_s;
   }
   const std::optional<PerformanceFrame> frame =
-      news.sighting && news.sighting->marks
-          ? follower_.follow(*news.sighting, news.size, settings_.steadying)
-          : news.frame;
+      input.sighting && input.sighting->marks
+          ? solver_.follow(*input.sighting, input.size, settings_.smoothing)
+          : input.frame;
   if (!frame) return;
-  sighted_ |= news.sighting.has_value();
+  sighted_ |= input.sighting.has_value();
 
   heard_.resize(std::max(heard_.size(), source + 1));
   Heard& heard = heard_[source];
@@ -64,12 +64,12 @@ void Performer::take(std::size_t source, const News& news, double now_s) {
   if (drives && body_.settled() && leaps(heard.frame.pose, frame->pose, now_s - heard.body_s))
     body_.restart();
   heard.frame = *frame;
-  heard.bones = news.bones;
-  heard.expressions = news.expressions;
-  if (news.has_body) heard.body_s = now_s;
-  if (news.has_face && (frame->face_driven > 0.01f || frame->face != FaceWeights()))
+  heard.bones = input.bones;
+  heard.expressions = input.expressions;
+  if (input.has_body) heard.body_s = now_s;
+  if (input.has_face && (frame->face_driven > 0.01f || frame->face != FaceWeights()))
     heard.face_s = now_s;
-  if (news.has_body && std::cmp_equal(first_with(&Heard::body_s, now_s), source))
+  if (input.has_body && std::cmp_equal(first_with(&Heard::body_s, now_s), source))
     if (const auto gesture = gestures_.watch(frame->pose, now_s))
       react(settings_.gestures[*gesture], now_s);
 }
@@ -96,7 +96,7 @@ void Performer::react(const Reaction& reaction, double time_s) {
   if (!reaction.move.empty()) dancer_.request(reaction.move);
   if (reaction.command == tap) clock_.tap(time_s);
   if (reaction.command == calibrate) {
-    follower_ = Follower(with_posture({}, options_.seated));
+    solver_ = LiveSolver(with_posture({}, options_.seated));
     body_.restart();
   }
   quit_ |= reaction.command == quit;

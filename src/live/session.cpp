@@ -40,7 +40,7 @@ Session::State Session::state() {
           std::string(performer_.doing()), state_.ended || performer_.wants_to_quit()};
 }
 
-void Session::wait_for_news(double until_s) const {
+void Session::wait_for_input(double until_s) const {
   std::vector<pollfd> watched;
   watched.reserve(sources_.size());
   for (const auto& source : sources_) watched.push_back({source->descriptor(), POLLIN});
@@ -54,17 +54,17 @@ std::optional<double> Session::gather(double now_s) {
   std::optional<double> arrived_s;
   bool ended = true;
   for (std::size_t i = 0; i < sources_.size(); ++i) {
-    News news = sources_[i]->poll(now_s);
+    SourceInput input = sources_[i]->poll(now_s);
     const std::scoped_lock lock(mutex_);
-    performer_.take(i, news, now_s);
-    arrived_s = std::max(arrived_s, news.arrived_s);
-    ended &= news.ended;
-    state_.tally.skipped += news.skipped;
-    for (const Verdict verdict : news.refused)
-      ++state_.tally.packets[static_cast<std::size_t>(verdict)];
-    std::ranges::move(news.warnings, std::back_inserter(state_.warnings));
-    if (news.picture) moment_.camera = std::move(news.picture);
-    for (SoundBlock& block : news.sound)
+    performer_.take(i, input, now_s);
+    arrived_s = std::max(arrived_s, input.arrived_s);
+    ended &= input.ended;
+    state_.tally.skipped += input.skipped;
+    for (const PacketStatus status : input.refused)
+      ++state_.tally.packets[static_cast<std::size_t>(status)];
+    std::ranges::move(input.warnings, std::back_inserter(state_.warnings));
+    if (input.picture) moment_.camera = std::move(input.picture);
+    for (SoundBlock& block : input.sound)
       moment_.sound.push_back({std::move(block.samples), block.until_s - began_s_});
   }
   const std::scoped_lock lock(mutex_);
@@ -95,7 +95,7 @@ void Session::pose(double now_s) {
 
 void Session::work(const std::stop_token& stop) {
   for (double due_s = began_s_; !stop.stop_requested();) {
-    wait_for_news(due_s);
+    wait_for_input(due_s);
     const double now_s = live_clock_s();
     const std::optional<double> arrived_s = gather(now_s);
     if (arrived_s || now_s >= due_s) {

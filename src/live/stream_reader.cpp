@@ -45,14 +45,14 @@ HumanPose curve_of_poses(const std::array<const HumanPose*, 4>& poses, Vec3 span
 
 }  // namespace
 
-Verdict StreamReader::take(std::string_view packet, double now_s) {
-  if (packet.size() > max_stream_packet_bytes) return Verdict::oversized;
+PacketStatus StreamReader::take(std::string_view packet, double now_s) {
+  if (packet.size() > max_stream_packet_bytes) return PacketStatus::oversized;
   const auto read = stream::read(packet);
-  if (!read) return Verdict::malformed;
+  if (!read) return PacketStatus::malformed;
   const bool other = read->session != session_;
   const bool fresh =
       frames_.empty() || now_s - taken_s_ > (other ? stream_handover_s : stream_silence_s);
-  if (fresh ? !read->key : other) return Verdict::stale;
+  if (fresh ? !read->key : other) return PacketStatus::stale;
 
   double time_s = 0;
   StreamValues reference{};
@@ -61,15 +61,15 @@ Verdict StreamReader::take(std::string_view packet, double now_s) {
              static_cast<std::int16_t>(read->ticks - frames_.back().ticks) / stream::ticks_per_s;
     const auto next = std::ranges::upper_bound(frames_, time_s + 1e-5, {}, &Timed::time_s);
     if (next == frames_.begin() || std::abs(now_s - time_s - lag_s_) > stream_silence_s)
-      return Verdict::stale;
+      return PacketStatus::stale;
     const Received& before = *std::prev(next);
     const std::uint8_t since = read->seq - before.seq;
-    if (before.ticks == read->ticks) return Verdict::stale;
-    if (!read->key && (since == 0 || since > stream::reference_frames)) return Verdict::stale;
+    if (before.ticks == read->ticks) return PacketStatus::stale;
+    if (!read->key && (since == 0 || since > stream::reference_frames)) return PacketStatus::stale;
     if (!read->key) reference = before.values;
   }
   const auto values = stream::get_values(*read, reference);
-  if (!values) return Verdict::malformed;
+  if (!values) return PacketStatus::malformed;
 
   if (fresh) start(read->session, now_s);
   frames_.insert(std::ranges::upper_bound(frames_, time_s, {}, &Timed::time_s),
@@ -79,7 +79,7 @@ Verdict StreamReader::take(std::string_view packet, double now_s) {
   const double late_s = now_s - time_s - lag_s_;
   lag_s_ += 0.03 * late_s;
   jitter_s_ += 0.03 * (std::abs(late_s) - jitter_s_);
-  return Verdict::taken;
+  return PacketStatus::taken;
 }
 
 void StreamReader::start(std::uint8_t session, double now_s) {

@@ -41,11 +41,11 @@ std::string Tally::describe(double duration_s) const {
                         1000 * delay_s(0.5), 1000 * delay_s(0.99));
   if (pictures > 0) line += std::format(", {:.1f} drawn", pictures / duration_s);
   line += std::format(", dropped {}", skipped);
-  for (const auto& [verdict, name] : {std::pair(Verdict::malformed, "malformed"),
-                                      {Verdict::oversized, "oversized"},
-                                      {Verdict::stale, "stale"},
-                                      {Verdict::not_finite, "non-finite"}})
-    if (const long count = packets[static_cast<std::size_t>(verdict)]; count > 0)
+  for (const auto& [status, name] : {std::pair(PacketStatus::malformed, "malformed"),
+                                     {PacketStatus::oversized, "oversized"},
+                                     {PacketStatus::stale, "stale"},
+                                     {PacketStatus::not_finite, "non-finite"}})
+    if (const long count = packets[static_cast<std::size_t>(status)]; count > 0)
       line += std::format(", {} {}", count, name);
   return line;
 }

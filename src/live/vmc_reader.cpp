@@ -76,14 +76,14 @@ void gather_gaze(PerformanceFrame& frame, int eye_count) {
 
 }  // namespace
 
-Verdict VmcReader::take(std::string_view packet) {
-  if (packet.size() > max_datagram_bytes) return Verdict::oversized;
+PacketStatus VmcReader::take(std::string_view packet) {
+  if (packet.size() > max_datagram_bytes) return PacketStatus::oversized;
   const auto messages = osc::read(packet);
-  if (!messages) return Verdict::malformed;
+  if (!messages) return PacketStatus::malformed;
   for (const osc::Message& message : *messages) {
     for (const double number : vmc_numbers(message)) {
-      if (!std::isfinite(number)) return Verdict::not_finite;
-      if (std::abs(number) > max_vmc_number) return Verdict::malformed;
+      if (!std::isfinite(number)) return PacketStatus::not_finite;
+      if (std::abs(number) > max_vmc_number) return PacketStatus::malformed;
     }
   }
   for (const osc::Message& message : *messages) {
@@ -98,7 +98,7 @@ Verdict VmcReader::take(std::string_view packet) {
       changed_ = true;
     }
   }
-  return Verdict::taken;
+  return PacketStatus::taken;
 }
 
 void VmcReader::take_bone(const osc::Message& message) {

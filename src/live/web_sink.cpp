@@ -11,7 +11,7 @@
 #include "baolero/core/text.hpp"
 #include "baolero/live/http.hpp"
 #include "baolero/live/picture_sink.hpp"
-#include "gallery.hpp"
+#include "frame_feed.hpp"
 
 namespace baolero {
 namespace {
@@ -56,18 +56,18 @@ bool is_web_key(const std::string& name) {
 
 /// What the server's threads share with the sink.
 struct Website {
-  Gallery gallery;
+  FrameFeed feed;
   std::mutex keys_mutex;
   std::vector<std::string> keys;
   httplib::Server server;
 
   void serve_frame(const Request& request, Response& response) {
     const std::string viewer = request.get_param_value("viewer").substr(0, 64);
-    if (!gallery.admit(viewer)) {
+    if (!feed.admit(viewer)) {
       refuse_request(response, 503, "There is no room for another viewer.");
       return;
     }
-    const auto picture = gallery.next_for(viewer);
+    const auto picture = feed.next_for(viewer);
     response.status = picture ? 200 : 204;
     if (!picture) return;
     Cropped cutout = cut_out(*picture);
@@ -78,7 +78,7 @@ struct Website {
   }
 
   void serve_png(Response& response, Size size) {
-    const auto picture = gallery.snapshot();
+    const auto picture = feed.snapshot();
     auto png = picture ? encode_png(*picture) : encode_png(Image(size));
     if (!png) {
       refuse_request(response, 500, png.error().message);
@@ -149,14 +149,12 @@ class WebSink final : public PictureSink {
   /// The port is free at once. A connection that is stuck is left to time out.
   ~WebSink() override {
     site_->server.stop();
-    site_->gallery.close();
+    site_->feed.close();
     serving_.wait_for(std::chrono::milliseconds(200));
   }
 
-  bool watched() const override { return site_->gallery.watched(); }
-  void show(std::shared_ptr<const Image> picture) override {
-    site_->gallery.show(std::move(picture));
-  }
+  bool watched() const override { return site_->feed.watched(); }
+  void show(std::shared_ptr<const Image> picture) override { site_->feed.show(std::move(picture)); }
   std::vector<std::string> take_keys() override {
     const std::scoped_lock lock(site_->keys_mutex);
     return std::exchange(site_->keys, {});

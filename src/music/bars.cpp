@@ -75,8 +75,8 @@ BAOLERO_WIDE PlaceScores begin_beats(const PlaceScores& ended, const StepScores&
 }
 
 /// The best beat that ends at a frame, with `bonus(place, length)` added to each one's score.
-std::pair<Pulse, float> best_ending(const PlaceScores& ended, int frame, auto bonus) {
-  std::pair<Pulse, float> best{{}, -INFINITY};
+std::pair<DecodedBeat, float> best_ending(const PlaceScores& ended, int frame, auto bonus) {
+  std::pair<DecodedBeat, float> best{{}, -INFINITY};
   for (int place = 0; place < place_count; ++place)
     for (int i = 0; i < beat_lengths; ++i)
       if (const float score = ended[place][i] + bonus(place, i); score > best.second)
@@ -85,7 +85,8 @@ std::pair<Pulse, float> best_ending(const PlaceScores& ended, int frame, auto bo
 }
 
 /// Scores are kept by the frame at which a beat ends. One that began before frame 0 scores nothing.
-std::vector<PlaceScores> score_chains(std::span<const Vote> votes, std::optional<Pulse> first) {
+std::vector<PlaceScores> score_chains(std::span<const Vote> votes,
+                                      std::optional<DecodedBeat> first) {
   constexpr int most_struck = struck_frames(shortest_beat + beat_lengths - 1);
   std::vector<std::array<float, 2>> odds(votes.size() + most_struck);
   std::ranges::transform(votes, odds.begin(), log_odds);
@@ -129,9 +130,10 @@ const TempoChanges& tempo_changes() {
   return changes;
 }
 
-std::vector<Pulse> decode_bars(std::span<const Vote> votes, std::optional<Pulse> first) {
+std::vector<DecodedBeat> decode_bars(std::span<const Vote> votes,
+                                     std::optional<DecodedBeat> first) {
   const std::vector<PlaceScores> ended = score_chains(votes, first);
-  std::pair<Pulse, float> last{{}, -INFINITY};
+  std::pair<DecodedBeat, float> last{{}, -INFINITY};
   const int count = static_cast<int>(votes.size());
   for (int end = count; end < std::ssize(ended); ++end) {
     const auto begun_in_time = [&](int, int i) {
@@ -141,10 +143,10 @@ std::vector<Pulse> decode_bars(std::span<const Vote> votes, std::optional<Pulse>
       last = best;
   }
   // Only the chain that won is retraced, which is cheaper than noting every choice on the way.
-  std::vector<Pulse> pulses;
+  std::vector<DecodedBeat> pulses;
   // A song that begins on a beat has no attack to show for it, so that beat may fall just outside.
   constexpr int earliest_frame = -2;
-  for (Pulse pulse = last.first; pulse.frame >= earliest_frame;) {
+  for (DecodedBeat pulse = last.first; pulse.frame >= earliest_frame;) {
     pulses.push_back({std::max(pulse.frame, 0), pulse.frames, pulse.place});
     if (pulse.frame <= (first ? first->frame : 0)) break;
     const int length = pulse.frames - shortest_beat;

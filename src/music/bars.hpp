@@ -22,7 +22,7 @@ constexpr int struck_frames(int beat_frames) { return (beat_frames + 15) / 16; }
 using TempoChanges = std::array<std::array<float, beat_lengths>, beat_lengths>;
 const TempoChanges& tempo_changes();
 
-struct Pulse {
+struct DecodedBeat {
   int frame = 0;
   int frames = 0;  ///< Until the next.
   int place = 0;
@@ -30,6 +30,6 @@ struct Pulse {
 
 /// The likeliest unbroken chain of beats through the votes, by Viterbi's algorithm. It may be made
 /// to carry on from a known first beat.
-std::vector<Pulse> decode_bars(std::span<const Vote> votes, std::optional<Pulse> first);
+std::vector<DecodedBeat> decode_bars(std::span<const Vote> votes, std::optional<DecodedBeat> first);
 
 }  // namespace baolero::music

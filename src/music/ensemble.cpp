@@ -14,7 +14,7 @@ namespace baolero::music {
 namespace {
 
 /// What a chunk's voters say of each frame.
-struct Ballot {
+struct ChunkVotes {
   std::vector<Frame> frames;
   std::vector<Vote> votes;
   /// Leaves BeatNet out, which finds beats in speech too.
@@ -22,8 +22,8 @@ struct Ballot {
   std::vector<float> pauses;
 };
 
-Ballot take_votes(const Chunk& chunk, BeatNet& beatnet) {
-  Ballot ballot;
+ChunkVotes take_votes(const Chunk& chunk, BeatNet& beatnet) {
+  ChunkVotes ballot;
   // BeatNet is half of the work, so it has a thread of its own if there is a core for it.
   const bool alone = usable_cores() < 2;
   BeatNet::Memory memory;
@@ -71,7 +71,7 @@ struct Strike {
   bool audible = false;
 };
 
-Strike strike_of(const Pulse& pulse, const Ballot& ballot) {
+Strike strike_of(const DecodedBeat& pulse, const ChunkVotes& ballot) {
   const auto votes = frames_around(ballot.votes, pulse.frame, 0, struck_frames(pulse.frames) - 1);
   const auto peak = std::ranges::max_element(
       votes, {}, [](Vote vote) { return std::max(vote.beat - vote.downbeat, vote.downbeat); });
@@ -81,7 +81,7 @@ Strike strike_of(const Pulse& pulse, const Ballot& ballot) {
 }
 
 /// Speech and noise have onsets too, but too few of them fall on any steady beat.
-bool is_music(const Strike& strike, std::span<const Strike> strikes, const Ballot& ballot) {
+bool is_music(const Strike& strike, std::span<const Strike> strikes, const ChunkVotes& ballot) {
   if (!strike.audible) return false;
   constexpr int reach = 5 * frames_per_s;
   float strength = 0;
@@ -99,13 +99,13 @@ bool is_music(const Strike& strike, std::span<const Strike> strikes, const Ballo
 }  // namespace
 
 void Ensemble::hear(const Chunk& chunk) {
-  const Ballot ballot = take_votes(chunk, beatnet_);
+  const ChunkVotes ballot = take_votes(chunk, beatnet_);
   if (seam_) seam_->frame -= chunk.first_frame;
-  const std::vector<Pulse> pulses = decode_bars(ballot.votes, seam_);
+  const std::vector<DecodedBeat> pulses = decode_bars(ballot.votes, seam_);
   const auto strikes =
       tabulate(pulses.size(), [&](std::size_t i) { return strike_of(pulses[i], ballot); });
   for (std::size_t i = 0; i < pulses.size(); ++i) {
-    const Pulse& pulse = pulses[i];
+    const DecodedBeat& pulse = pulses[i];
     if (pulse.frame >= chunk.core_end) {
       seam_ = {chunk.first_frame + pulse.frame, pulse.frames, pulse.place};
       break;

@@ -19,7 +19,8 @@ class Ensemble {
 
  private:
   BeatNet beatnet_;
-  std::optional<Pulse> seam_;  ///< The first beat of the next core, in frames of the whole song.
+  std::optional<DecodedBeat>
+      seam_;  ///< The first beat of the next core, in frames of the whole song.
   std::vector<HeardBeat> beats_;
 };
 

@@ -15,7 +15,7 @@ namespace {
 using namespace music;
 
 /// Has `LiveBeats` find the beats, and only then measures the sound of each.
-class Foreteller {
+class CausalListener {
  public:
   void hear(const Chunk& chunk) {
     const std::size_t first_sample = static_cast<std::size_t>(chunk.first_frame) * hop_samples;
@@ -68,7 +68,7 @@ Result<Song> hear_out(auto tracker, const SongSource& source, const Monitor& mon
 
 Result<Song> listen_to(const SongSource& source, const ListenOptions& options,
                        const Monitor& monitor) {
-  if (options.live) return hear_out(Foreteller(), source, monitor);
+  if (options.live) return hear_out(CausalListener(), source, monitor);
   return BeatNet::load(options.models).and_then([&](BeatNet&& beatnet) {
     return hear_out(Ensemble(std::move(beatnet)), source, monitor);
   });

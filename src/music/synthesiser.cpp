@@ -14,7 +14,7 @@ namespace {
 using Waveform = std::vector<float>;
 
 /// A pitched voice, as a sum of harmonics, which cannot alias.
-struct Patch {
+struct Instrument {
   float gain;
   int harmonics;
   float even_share;  ///< 0 is hollow, like a square wave, and 1 is full, like a saw.
@@ -26,12 +26,12 @@ struct Patch {
 };
 
 /// In the order of `Voice`, from the bass on.
-constexpr std::array<Patch, 4> patches{{{0.26f, 10, 0.8f, 0.004f, 0.8f, 0.5f, 0.03f, 0},
-                                        {0.1f, 8, 0.9f, 0.002f, 0.4f, 0.5f, 0.08f, 0.001f},
-                                        {0.045f, 12, 1, 0.04f, 4, 12, 0.15f, 0.004f},
-                                        {0.15f, 9, 0.3f, 0.006f, 1.2f, 2.5f, 0.06f, 0.0015f}}};
+constexpr std::array<Instrument, 4> patches{{{0.26f, 10, 0.8f, 0.004f, 0.8f, 0.5f, 0.03f, 0},
+                                             {0.1f, 8, 0.9f, 0.002f, 0.4f, 0.5f, 0.08f, 0.001f},
+                                             {0.045f, 12, 1, 0.04f, 4, 12, 0.15f, 0.004f},
+                                             {0.15f, 9, 0.3f, 0.006f, 1.2f, 2.5f, 0.06f, 0.0015f}}};
 
-Waveform play_pitch(const Patch& patch, int pitch, float held_s, float rate) {
+Waveform play_pitch(const Instrument& patch, int pitch, float held_s, float rate) {
   Waveform wave(static_cast<std::size_t>((held_s + patch.release_s) * rate));
   const double hertz = 440 * std::exp2((pitch - 69) / 12.);
   for (int harmonic = 1; harmonic <= patch.harmonics && hertz * harmonic < 0.45 * rate;

@@ -12,13 +12,13 @@ constexpr std::array<std::size_t, 12> dilations{1, 2, 4, 8, 16, 32, 64, 128, 1, 
 constexpr std::size_t channel_count = std::tuple_size_v<Channels>;
 
 /// A row for each input.
-using Mixer = std::array<Channels, channel_count>;
+using MixingMatrix = std::array<Channels, channel_count>;
 
 struct TcnBlock {
   /// For the frame one dilation ago, this one, and the one a dilation ahead or, if causal, two ago.
-  std::array<Mixer, 3> taps;
+  std::array<MixingMatrix, 3> taps;
   Channels bias;
-  Mixer residual;
+  MixingMatrix residual;
 };
 
 /// A file in data/beats, all in little-endian words.

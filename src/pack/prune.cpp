@@ -49,7 +49,7 @@ void append_bytes(std::string& key, const auto& value) {
   key.append(reinterpret_cast<const char*>(&value), sizeof value);
 }
 
-struct Move {
+struct VertexDelta {
   std::uint32_t morph = 0;
   Vec3 position, normal;
 };
@@ -76,7 +76,7 @@ bool is_bound(const Avatar& avatar, std::size_t part) {
 void rebuild_vertices(Avatar& avatar) {
   Mesh& mesh = avatar.mesh;
   const std::vector<Vertex> old = std::exchange(mesh.vertices, {});
-  std::vector<std::vector<Move>> moves(old.size());
+  std::vector<std::vector<VertexDelta>> moves(old.size());
   for (std::uint32_t morph = 0; morph < mesh.morphs.size(); ++morph)
     for (const MorphDelta& delta : std::exchange(mesh.morphs[morph].deltas, {}))
       if (delta.position != Vec3(0) || delta.normal != Vec3(0))
@@ -92,7 +92,7 @@ void rebuild_vertices(Avatar& avatar) {
       const Vertex vertex = as_shown(old[index], primitive.material);
       std::string key;
       append_bytes(key, vertex);
-      for (const Move& move : moves[index]) append_bytes(key, move);
+      for (const VertexDelta& move : moves[index]) append_bytes(key, move);
       const auto [place, fresh] = places.try_emplace(std::move(key), mesh.vertices.size());
       if (fresh) {
         mesh.vertices.push_back(vertex);

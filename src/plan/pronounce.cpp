@@ -95,7 +95,7 @@ std::vector<Sound> kana_sounds(const UnicodeString& word) {
 
 /// A word goes on through its accents and apostrophes.
 int word_end(const UnicodeString& text, int at) {
-  const Script script = script_of(text.char32At(at));
+  const WritingSystem script = script_of(text.char32At(at));
   for (; at < text.length(); at = text.moveIndex32(at, 1)) {
     const UChar32 next = text.char32At(at);
     const bool inside =
@@ -110,7 +110,8 @@ bool is_pause(const UnicodeString& text, int at) {
   if (u_isdigit(text[at - 1]) && u_isdigit(text[at + 1]) && mark < 0x80) return false;
   // Chinese is often typed with a space for a comma.
   if (mark == ' ')
-    return script_of(text[at - 1]) == Script::han && script_of(text[at + 1]) == Script::han;
+    return script_of(text[at - 1]) == WritingSystem::han &&
+           script_of(text[at + 1]) == WritingSystem::han;
   return u_hasBinaryProperty(mark, UCHAR_TERMINAL_PUNCTUATION) || mark == u'…' || mark == u'—';
 }
 
@@ -118,19 +119,19 @@ bool is_pause(const UnicodeString& text, int at) {
 class Pronouncer {
  public:
   explicit Pronouncer(const UnicodeString& text)
-      : chinese_(std::ranges::contains(std::u16string_view(text), Script::han, script_of)),
+      : chinese_(std::ranges::contains(std::u16string_view(text), WritingSystem::han, script_of)),
         pinyin_(is_pinyin(text)) {}
 
-  std::vector<Sound> say(const UnicodeString& word, Script script) {
+  std::vector<Sound> say(const UnicodeString& word, WritingSystem script) {
     switch (script) {
-      case Script::han:
+      case WritingSystem::han:
         if (word != u"々") han_ = word.char32At(0);
         return syllable_sounds(pinyin_of(han_));
-      case Script::kana:
+      case WritingSystem::kana:
         return kana_sounds(word);
-      case Script::latin:
+      case WritingSystem::latin:
         return pinyin_ ? pinyin_sounds(word) : english_sounds(word);
-      case Script::digit:
+      case WritingSystem::digit:
         if (pinyin_) return {};  // It is a tone.
         return chinese_ ? syllable_sounds(word) : english_sounds(word);
       default:
@@ -150,11 +151,11 @@ std::vector<Word> pronounce_words(const UnicodeString& text) {
   std::vector<Word> words;
   bool pausing = false;
   for (int at = 0, end = 0; at < text.length(); at = end) {
-    const Script script = script_of(text.char32At(at));
-    const bool is_word =
-        script == Script::latin || script == Script::kana || script == Script::other;
+    const WritingSystem script = script_of(text.char32At(at));
+    const bool is_word = script == WritingSystem::latin || script == WritingSystem::kana ||
+                         script == WritingSystem::other;
     end = is_word ? word_end(text, at) : text.moveIndex32(at, 1);
-    if (script == Script::none) {
+    if (script == WritingSystem::none) {
       pausing |= is_pause(text, at);
     } else if (auto sounds = pronouncer.say({text, at, end - at}, script); !sounds.empty()) {
       words.push_back({at, end, pausing && !words.empty(), std::move(sounds)});

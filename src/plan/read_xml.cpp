@@ -33,7 +33,7 @@ void respell(std::string& reference, const auto& declared) {
     if (lower_case(part.id) == lower_case(reference)) reference = part.id;
 }
 
-/// Fills a plan from its elements, and keeps the first slip.
+/// Fills a plan from its elements, and keeps the first error.
 class PlanReader {
  public:
   explicit PlanReader(Plan& plan) : plan_(plan) {}

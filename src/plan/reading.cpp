@@ -73,7 +73,7 @@ icu::UnicodeString without_kanji(const icu::UnicodeString& text) {
   icu::UnicodeString last;
   for (int at = 0; at < text.length(); at = text.moveIndex32(at, 1)) {
     const UChar32 character = text.char32At(at);
-    const bool kanji = script_of(character) == Script::han;
+    const bool kanji = script_of(character) == WritingSystem::han;
     if (kanji && character != repeat_mark) last = respelt(bare, pinyin_of(character));
     spelt += kanji ? last : icu::UnicodeString(character);
   }
@@ -102,7 +102,7 @@ Pacing pace_letters(std::string_view text) {
   return pacing;
 }
 
-Tongue tongue_of(std::string_view text) {
+Language language_of(std::string_view text) {
   using namespace planning;
   const auto units = icu::UnicodeString::fromUTF8(text);
   const auto has = [&](UScriptCode wanted) {
@@ -111,18 +111,18 @@ Tongue tongue_of(std::string_view text) {
       return uscript_getScript(unit, &status) == wanted;
     });
   };
-  if (has(USCRIPT_HIRAGANA) || has(USCRIPT_KATAKANA)) return Tongue::japanese;
-  if (has(USCRIPT_HANGUL)) return Tongue::korean;
-  if (has(USCRIPT_HAN) || is_pinyin(units)) return Tongue::chinese;
-  return has(USCRIPT_CYRILLIC) ? Tongue::russian : Tongue::english;
+  if (has(USCRIPT_HIRAGANA) || has(USCRIPT_KATAKANA)) return Language::japanese;
+  if (has(USCRIPT_HANGUL)) return Language::korean;
+  if (has(USCRIPT_HAN) || is_pinyin(units)) return Language::chinese;
+  return has(USCRIPT_CYRILLIC) ? Language::russian : Language::english;
 }
 
-Sayable make_sayable(std::string_view text, Tongue tongue) {
+SpeechText make_speech_text(std::string_view text, Language text_language) {
   using namespace planning;
   icu::UnicodeString words = plain_words(text);
-  Sayable sayable;
+  SpeechText sayable;
   if (pronounce_words(words).empty()) return sayable;
-  if (tongue == Tongue::japanese) {
+  if (text_language == Language::japanese) {
     static const Respeller rules = compile_rules(kana_voice_rules);
     const icu::UnicodeString spelt = without_kanji(words);
     sayable.guessed = spelt != words;

@@ -76,17 +76,18 @@ UnicodeString pinyin_of(UChar32 han) {
   return {&source[arrow + 1], static_cast<int>(source.find(u';', arrow) - arrow - 1)};
 }
 
-Script script_of(UChar32 character) {
+WritingSystem script_of(UChar32 character) {
   if (u_hasBinaryProperty(character, UCHAR_IDEOGRAPHIC) || character == repeat_mark)
-    return Script::han;
-  if (u_isdigit(character)) return Script::digit;
-  if (!u_isalpha(character)) return Script::none;
+    return WritingSystem::han;
+  if (u_isdigit(character)) return WritingSystem::digit;
+  if (!u_isalpha(character)) return WritingSystem::none;
   // The mark of a long vowel belongs to both kinds of kana, and so has no script of its own.
   if (uscript_hasScript(character, USCRIPT_HIRAGANA) ||
       uscript_hasScript(character, USCRIPT_KATAKANA))
-    return Script::kana;
+    return WritingSystem::kana;
   UErrorCode status = U_ZERO_ERROR;
-  return uscript_getScript(character, &status) == USCRIPT_LATIN ? Script::latin : Script::other;
+  return uscript_getScript(character, &status) == USCRIPT_LATIN ? WritingSystem::latin
+                                                                : WritingSystem::other;
 }
 
 bool is_emoji(UChar32 character) {

@@ -21,9 +21,9 @@ icu::UnicodeString pinyin_of(UChar32 han);
 /// It stands for the character before it.
 inline constexpr UChar32 repeat_mark = u'々';
 
-enum class Script : std::uint8_t { none, han, kana, digit, latin, other };
+enum class WritingSystem : std::uint8_t { none, han, kana, digit, latin, other };
 
-Script script_of(UChar32 character);
+WritingSystem script_of(UChar32 character);
 bool is_emoji(UChar32 character);
 
 /// Whether every word is made of pinyin's syllables, and tones or spelling rule out English.

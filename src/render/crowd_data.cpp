@@ -104,7 +104,7 @@ float outline_share(const CrowdKind& kind, const CrowdCopy& copy, Size size) {
 }
 
 /// Under the body and, for one who is large enough to show it, under each foot.
-void add_blobs(const CrowdModel& model, const CrowdCopy& copy, std::span<Blob> blobs,
+void add_blobs(const CrowdModel& model, const CrowdCopy& copy, std::span<BlobShadow> blobs,
                std::uint32_t& count) {
   const Avatar& avatar = *model.avatar;
   const float height_m = model.height_m * glm::length(copy.matrices[0][1]);

@@ -15,7 +15,7 @@ struct Instance {
 };
 
 /// A shadow, laid out as a posed vertex is.
-struct Blob {
+struct BlobShadow {
   Vec4 centre;
   float radius_m, darkness;
   Vec2 padding{0};
@@ -27,7 +27,7 @@ inline constexpr std::size_t most_blobs_each = 6;
 struct CrowdKind {
   std::shared_ptr<const CrowdModel> model;
   std::int32_t first_vertex = 0;
-  std::vector<Part> parts;
+  std::vector<DrawPart> parts;
   std::vector<std::vector<Draw>> draws;  ///< For each mesh level, each primitive's.
   float outline_m = 0;                   ///< The widest.
   float screen_outline = 0;
@@ -55,7 +55,7 @@ struct CrowdBuffers {
   std::span<Instance> instances;
   std::span<glm::mat3x4> joints;
   std::span<float> weights;
-  std::span<Blob> blobs;
+  std::span<BlobShadow> blobs;
 };
 
 struct CrowdPlan {

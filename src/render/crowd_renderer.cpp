@@ -60,14 +60,14 @@ struct CrowdRenderer::State {
   gpu::Buffer joints = room_for<glm::mat3x4>(device, room.joints);
   gpu::Buffer weights = room_for<float>(device, room.weights);
   gpu::Buffer instances = room_for<gpu::Instance>(device, room.copies);
-  gpu::Buffer blobs =
-      room_for<gpu::Blob>(device, room.copies* gpu::most_blobs_each, gpu::BufferUse::eVertexBuffer);
-  gpu::Plate figures{device, {2 * size.width, 2 * size.height}};
-  gpu::Plate studio{device, gpu::half_size(size)};
+  gpu::Buffer blobs = room_for<gpu::BlobShadow>(device, room.copies* gpu::most_blobs_each,
+                                                gpu::BufferUse::eVertexBuffer);
+  gpu::ReadbackTarget figures{device, {2 * size.width, 2 * size.height}};
+  gpu::ReadbackTarget backdrop{device, gpu::half_size(size)};
   gpu::Target depth = device.make_target(figures.size, gpu::depth_format);
 
   gpu::CrowdPlan plan{};
-  bool backdrop = false;
+  bool has_backdrop = false;
 
   static std::unique_ptr<State> make(const Crowd& crowd, Size size, bool software_only) {
     auto state = std::make_unique<State>(size, CrowdRoom(crowd), gpu::pack_crowd(crowd.models()),
@@ -105,13 +105,13 @@ struct CrowdRenderer::State {
     copy_out(commands, figures.target, all, figures.read_back);
   }
 
-  void draw_studio(const gpu::Commands& commands) const {
+  void draw_backdrop(const gpu::Commands& commands) const {
     commands.bindVertexBuffers(0, blobs.handle, vk::DeviceSize{0});
-    run_pass(commands, gpu::Pass{&studio.target, studio.size}, [&] {
-      gpu::draw_plain(commands, pipelines.studio, gpu::studio_vertices);
+    run_pass(commands, gpu::Pass{&backdrop.target, backdrop.size}, [&] {
+      gpu::draw_plain(commands, pipelines.backdrop, gpu::backdrop_vertices);
       gpu::draw_plain(commands, blob, 6, plan.blob_count);
     });
-    copy_out(commands, studio.target, gpu::whole(studio.size), studio.read_back);
+    copy_out(commands, backdrop.target, gpu::whole(backdrop.size), backdrop.read_back);
   }
 };
 
@@ -141,7 +141,7 @@ CrowdRenderer::CrowdRenderer(CrowdRenderer&&) noexcept = default;
 CrowdRenderer& CrowdRenderer::operator=(CrowdRenderer&&) noexcept = default;
 CrowdRenderer::~CrowdRenderer() = default;
 
-Result<> CrowdRenderer::stage(const Crowd& crowd, const Camera& camera, const Studio& studio) {
+Result<> CrowdRenderer::stage(const Crowd& crowd, const Camera& camera, const Backdrop& backdrop) {
   using namespace gpu;
   State& state = *state_;
   const CrowdRoom& room = state.room;
@@ -154,13 +154,13 @@ Result<> CrowdRenderer::stage(const Crowd& crowd, const Camera& camera, const St
                           {items_in<Instance>(state.instances, room.copies),
                            items_in<glm::mat3x4>(state.joints, room.joints),
                            items_in<float>(state.weights, room.weights),
-                           items_in<Blob>(state.blobs, room.copies * most_blobs_each)});
-  FrameData data = frame_data(crowd_projection(camera, state.size), camera, studio, state.size);
+                           items_in<BlobShadow>(state.blobs, room.copies * most_blobs_each)});
+  FrameData data = frame_data(crowd_projection(camera, state.size), camera, backdrop, state.size);
   // A larger floor has larger dots, which would else shimmer in the distance.
   data.shadow_area.w = 1 / std::max(1.5f, std::sqrt(static_cast<float>(room.copies)) / 7);
   state.frame.write(std::span<const FrameData>(&data, 1));
   for (const Painter& painter : state.painters) painter.update({.time_s = crowd.time_s()});
-  state.backdrop = studio.backdrop;
+  state.has_backdrop = backdrop.visible;
   return {};
 }
 
@@ -170,12 +170,12 @@ Result<Image> CrowdRenderer::draw() try {
     commands.bindDescriptorSets(vk::PipelineBindPoint::eGraphics, state.pipelines.layout, 0,
                                 *state.pipelines.set, {});
     state.draw_figures(commands);
-    if (state.backdrop) state.draw_studio(commands);
+    if (state.has_backdrop) state.draw_backdrop(commands);
   });
-  Image image =
-      state.backdrop ? gpu::enlarge(state.studio.pixels(), state.size) : Image(state.size, Pixel{});
+  Image image = state.has_backdrop ? gpu::enlarge(state.backdrop.pixels(), state.size)
+                                   : Image(state.size, Pixel{});
   gpu::resolve_over(image, gpu::whole(state.size), state.figures.pixels());
-  if (!state.backdrop) gpu::finish_alpha(image);
+  if (!state.has_backdrop) gpu::finish_alpha(image);
   return image;
 } catch (const std::exception& cause) {
   return gpu::drawing_failure(cause);

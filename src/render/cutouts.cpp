@@ -5,7 +5,7 @@
 namespace baolero::gpu {
 namespace {
 
-struct Standing {
+struct PlacedCutout {
   std::size_t part;
   int order;
   float depth;
@@ -45,7 +45,7 @@ void Cutouts::paint(Image& picture, const TakeFrame& frame, const Camera& camera
                     const Mat4& view_projection, std::span<const float> depths) {
   const Vec2 sides(picture.size.width, picture.size.height);
   const Vec3 towards_camera = direction_or(flatten(camera.eye - camera.target), z_axis);
-  std::vector<Standing> all;
+  std::vector<PlacedCutout> all;
   for (std::size_t i = 0; i < frame.cutouts.size(); ++i) {
     const auto& [cutout, joint] = avatar_->cutouts[i];
     const Mat4 place = model_matrix(avatar_->skeleton, frame.pose, joint);
@@ -62,9 +62,9 @@ void Cutouts::paint(Image& picture, const TakeFrame& frame, const Camera& camera
     all.push_back({i, frame.cutouts[i].order, std::min(chest.z / chest.w, front.z / front.w),
                    origin_px, height_px * pixel_m / height_m});
   }
-  std::ranges::stable_sort(all, {},
-                           [](const Standing& one) { return std::pair(one.order, -one.depth); });
-  for (const Standing& one : all) {
+  std::ranges::stable_sort(
+      all, {}, [](const PlacedCutout& one) { return std::pair(one.order, -one.depth); });
+  for (const PlacedCutout& one : all) {
     hidden_.clear();
     if (one.order <= 0 && !depths.empty())
       find_hidden(hidden_, picture.size, depths, one.order < 0 ? 1 : one.depth);

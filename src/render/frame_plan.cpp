@@ -48,7 +48,7 @@ Area texels_under(const Bounds& box, Vec3 corner, const MeshData& mesh, float ma
 
 }  // namespace
 
-FrameData frame_data(const Mat4& view_projection, const Camera& camera, const Studio& studio,
+FrameData frame_data(const Mat4& view_projection, const Camera& camera, const Backdrop& backdrop,
                      Size size) {
   const Vec2 half_view = Vec2(size.aspect(), 1) * std::tan(camera.fov_y / 2);
   const Quat turn = camera.rotation();
@@ -58,21 +58,21 @@ FrameData frame_data(const Mat4& view_projection, const Camera& camera, const St
           .ray_middle = padded(turn * -z_axis),
           .ray_right = padded(turn * x_axis * half_view.x),
           .ray_down = padded(turn * y_axis * -half_view.y),
-          .to_light = padded(studio.to_light),
-          .light_colour = padded(studio.light_colour),
-          .ambient = padded((studio.sky_colour + studio.ground_colour) / 2.f),
-          .ambient_slope = padded((studio.sky_colour - studio.ground_colour) / 2.f),
-          .environment = padded(studio.environment_colour),
-          .wall_colour = padded(studio.wall_colour),
-          .glow_colour = padded(studio.glow_colour),
-          .floor_colour = padded(studio.floor_colour),
-          .dot_colour = padded(studio.dot_colour),
-          .shadow_tint = padded(studio.shadow_tint),
+          .to_light = padded(backdrop.to_light),
+          .light_colour = padded(backdrop.light_colour),
+          .ambient = padded((backdrop.sky_colour + backdrop.ground_colour) / 2.f),
+          .ambient_slope = padded((backdrop.sky_colour - backdrop.ground_colour) / 2.f),
+          .environment = padded(backdrop.environment_colour),
+          .wall_colour = padded(backdrop.wall_colour),
+          .glow_colour = padded(backdrop.glow_colour),
+          .floor_colour = padded(backdrop.floor_colour),
+          .dot_colour = padded(backdrop.dot_colour),
+          .shadow_tint = padded(backdrop.shadow_tint),
           .glow = {1.1f * glm::normalize(half_view), 0, 0}};
 }
 
 FramePlan plan_frame(const MeshData& mesh, std::span<const Mat4> skin_matrices,
-                     const Camera& camera, const Studio& studio, Size size) {
+                     const Camera& camera, const Backdrop& backdrop, Size size) {
   const Mat4 view_projection = mesh.has_set ? camera.view_projection(size.aspect(), 0.06f, 2000)
                                             : camera.view_projection(size.aspect());
   AreaFinder finder(view_projection, size);
@@ -100,7 +100,7 @@ FramePlan plan_frame(const MeshData& mesh, std::span<const Mat4> skin_matrices,
   const Area drawn = mesh.has_set ? texels_under(actor, shadow_corner, mesh, 10) : all;
   const Area shown = mesh.has_set ? texels_under(actor, shadow_corner, mesh, 5) : all;
 
-  FrameData data = frame_data(view_projection, camera, studio, size);
+  FrameData data = frame_data(view_projection, camera, backdrop, size);
   data.shadow_area = {shadow_corner.x, shadow_corner.z, 1 / shadow_side_m, 1 / mesh.height_m};
   data.shadow_part = Vec4(shown.low, shown.high) / static_cast<float>(mesh.shadow_side_px);
   return {data,

@@ -19,7 +19,7 @@ int largest_texture_px(const Avatar& avatar, Size size) {
 }  // namespace
 
 Painter::Painter(const Device& device, const Pipelines& pipelines, const Avatar& avatar,
-                 std::span<const Part> parts, Size size)
+                 std::span<const DrawPart> parts, Size size)
     : pipelines_(&pipelines),
       avatar_(&avatar),
       textures_(device, avatar, largest_texture_px(avatar, size)) {

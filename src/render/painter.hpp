@@ -13,7 +13,7 @@ class Painter {
  public:
   /// The device, pipelines and avatar must outlive it.
   Painter(const Device& device, const Pipelines& pipelines, const Avatar& avatar,
-          std::span<const Part> parts, Size size);
+          std::span<const DrawPart> parts, Size size);
 
   /// Brings the materials to a frame's expressions and time.
   void update(const TakeFrame& frame) const;

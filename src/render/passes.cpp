@@ -51,7 +51,7 @@ void copy_out(const Commands& commands, const Target& target, Area area, const B
                                                  .imageExtent = {extent.width, extent.height, 1}});
 }
 
-Plate::Plate(const Device& device, Size its_size)
+ReadbackTarget::ReadbackTarget(const Device& device, Size its_size)
     : size(its_size),
       target(device.make_target(size, colour_format)),
       read_back(device.make_buffer(sizeof(Pixel) * pixel_count(size), BufferUse::eTransferDst,

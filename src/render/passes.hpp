@@ -32,8 +32,8 @@ void copy_out(const Commands& commands, const Target& target, Area area, const B
               vk::ImageAspectFlags aspect = vk::ImageAspectFlagBits::eColor);
 
 /// A picture that is drawn and read back.
-struct Plate {
-  Plate(const Device& device, Size its_size);
+struct ReadbackTarget {
+  ReadbackTarget(const Device& device, Size its_size);
 
   std::span<const Pixel> pixels() const {
     return {static_cast<const Pixel*>(read_back.mapped), pixel_count(size)};

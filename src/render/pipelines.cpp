@@ -62,11 +62,11 @@ constexpr Code blob_vert{
 constexpr Code blob_frag{
 #include "blob.frag.inc"
 };
-constexpr Code studio_vert{
-#include "studio.vert.inc"
+constexpr Code backdrop_vert{
+#include "backdrop.vert.inc"
 };
-constexpr Code studio_frag{
-#include "studio.frag.inc"
+constexpr Code backdrop_frag{
+#include "backdrop.frag.inc"
 };
 
 constexpr std::array binding_types{Type::eUniformBuffer,        Type::eStorageBuffer,
@@ -76,7 +76,7 @@ constexpr std::array binding_types{Type::eUniformBuffer,        Type::eStorageBu
 
 enum class Blend : std::uint8_t { replace, maximum, multiply, over };
 
-struct Recipe {
+struct PipelineSpec {
   Code vertex;
   Code fragment;
   vk::Format format = colour_format;
@@ -94,7 +94,7 @@ vk::raii::ShaderModule load(const vk::raii::Device& device, Code code) {
 }
 
 vk::raii::Pipeline make_pipeline(const vk::raii::Device& device, vk::PipelineLayout layout,
-                                 const Recipe& recipe) {
+                                 const PipelineSpec& recipe) {
   const auto flag = [](bool on) { return on ? vk::True : vk::False; };
   const auto vertex = load(device, recipe.vertex);
   const auto fragment = load(device, recipe.fragment);
@@ -213,7 +213,9 @@ Pipelines::Pipelines(const vk::raii::Device& device, bool has_set)
       nullptr,
       {.stage = {.stage = Stage::eCompute, .module = skinning, .pName = "main"}, .layout = layout});
 
-  const auto make = [&](const Recipe& recipe) { return make_pipeline(device, layout, recipe); };
+  const auto make = [&](const PipelineSpec& recipe) {
+    return make_pipeline(device, layout, recipe);
+  };
   shadow = make({.vertex = shadow_vert,
                  .fragment = shadow_frag,
                  .format = shadow_format,
@@ -232,7 +234,7 @@ Pipelines::Pipelines(const vk::raii::Device& device, bool has_set)
                        .blend = Blend::multiply});
     return;
   }
-  studio = make({.vertex = studio_vert, .fragment = studio_frag});
+  backdrop = make({.vertex = backdrop_vert, .fragment = backdrop_frag});
   floor_shadow =
       make({.vertex = floor_shadow_vert, .fragment = floor_shadow_frag, .blend = Blend::multiply});
 }
@@ -241,13 +243,13 @@ vk::raii::Pipeline Pipelines::make_variant(const vk::raii::Device& device,
                                            const Variant& variant) const {
   using Cull = vk::CullModeFlagBits;
   const bool outline = variant.is(Feature::outline);
-  Recipe recipe{.vertex = surface_vert,
-                .fragment = surface_frag,
-                .constants = variant,
-                .attributes = 4,
-                .solid = true,
-                .cull = outline ? Cull::eFront : Cull::eBack,
-                .blend = variant.is(Feature::blended) ? Blend::over : Blend::replace};
+  PipelineSpec recipe{.vertex = surface_vert,
+                      .fragment = surface_frag,
+                      .constants = variant,
+                      .attributes = 4,
+                      .solid = true,
+                      .cull = outline ? Cull::eFront : Cull::eBack,
+                      .blend = variant.is(Feature::blended) ? Blend::over : Blend::replace};
   if (variant.is(Feature::two_sided)) recipe.cull = Cull::eNone;
   if (variant.is(Feature::per_vertex) && variant.is(Feature::unlit)) {
     recipe.vertex = painted_vert;

@@ -10,8 +10,8 @@ namespace baolero::gpu {
 inline constexpr vk::Format colour_format = vk::Format::eR8G8B8A8Unorm;
 inline constexpr vk::Format depth_format = vk::Format::eD32Sfloat;
 inline constexpr vk::Format shadow_format = vk::Format::eR8Unorm;
-/// The grid of studio.vert.
-inline constexpr std::uint32_t studio_vertices = 12 * 20 * 6;
+/// The grid of backdrop.vert.
+inline constexpr std::uint32_t backdrop_vertices = 12 * 20 * 6;
 inline constexpr auto material_stages =
     vk::ShaderStageFlagBits::eVertex | vk::ShaderStageFlagBits::eFragment;
 
@@ -38,7 +38,7 @@ struct Pipelines {
   vk::raii::Pipeline blur_across = nullptr;
   vk::raii::Pipeline blur_down = nullptr;
 
-  vk::raii::Pipeline studio = nullptr;
+  vk::raii::Pipeline backdrop = nullptr;
   vk::raii::Pipeline floor_shadow = nullptr;
   vk::raii::Pipeline set_shadow = nullptr;
 };

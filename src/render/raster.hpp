@@ -56,7 +56,7 @@ struct Batch {
   std::vector<std::vector<Triangle>> in_tile;
 };
 
-struct Scene {
+struct RasterInput {
   const FrameData& frame;
   std::span<const PosedVertex> posed;
   std::span<const PaintVertex> paint;
@@ -66,22 +66,22 @@ struct Scene {
 };
 
 /// Finds the corners of a batch of the mesh.
-void place_corners(const Scene& scene, Batch& batch);
+void place_corners(const RasterInput& scene, Batch& batch);
 
 /// Leaves out the triangles that face away or cover no sample.
-void sort_into_tiles(const Scene& scene, Batch& batch);
+void sort_into_tiles(const RasterInput& scene, Batch& batch);
 
 /// Lays one tile over the picture. `depths` is empty, or has two by two for each pixel.
-void fill_tile(const Scene& scene, std::span<const Batch> batches, int tile, Image& picture,
+void fill_tile(const RasterInput& scene, std::span<const Batch> batches, int tile, Image& picture,
                std::span<float> depths);
 
 /// How dark the floor is, in the red of each texel.
-void cast_shadow(const Scene& scene, const MeshData& mesh, Area area, Image& shadow);
+void cast_shadow(const RasterInput& scene, const MeshData& mesh, Area area, Image& shadow);
 
 /// The square that lays the shadow over a set.
-void place_shadow(const Scene& scene, Batch& batch);
+void place_shadow(const RasterInput& scene, Batch& batch);
 
-/// One row of the studio, with the shadow on its floor.
-void paint_studio(const FrameData& frame, const Map& shadow, int y, Image& studio);
+/// One row of the backdrop, with the shadow on its floor.
+void paint_backdrop(const FrameData& frame, const Map& shadow, int y, Image& backdrop);
 
 }  // namespace baolero::gpu::raster

@@ -23,7 +23,7 @@ std::pair<Vec2, Vec2> box_beyond_near(const Corners& corners) {
   return box;
 }
 
-BAOLERO_WIDE void sort_triangles(const Scene& scene, Batch& batch) {
+BAOLERO_WIDE void sort_triangles(const RasterInput& scene, Batch& batch) {
   constexpr int side = 2 * tile_px;
   const Variant variant = batch.brush->variant;
   const bool two_sided = variant.is(Feature::two_sided);
@@ -58,7 +58,7 @@ BAOLERO_WIDE void sort_triangles(const Scene& scene, Batch& batch) {
 
 }  // namespace
 
-void sort_into_tiles(const Scene& scene, Batch& batch) {
+void sort_into_tiles(const RasterInput& scene, Batch& batch) {
   batch.in_tile.resize(static_cast<std::size_t>(scene.tiles.x) * scene.tiles.y);
   for (auto& triangles : batch.in_tile) triangles.clear();
   sort_triangles(scene, batch);

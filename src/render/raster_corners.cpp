@@ -39,7 +39,7 @@ BAOLERO_INLINE Rows read_eight(std::span<const Vertex> from, const std::uint32_t
   return transpose(rows);
 }
 
-BAOLERO_INLINE Rows toon_values(const Lighting& lighting, const Three& normal, const Three& view) {
+BAOLERO_INLINE Rows toon_values(const ToonTerms& lighting, const Three& normal, const Three& view) {
   const MaterialData& material = lighting.material;
   const Three both = lighting.ambient(normal) * three(material.base_colour) +
                      three(material.emissive_colour) +
@@ -58,7 +58,7 @@ BAOLERO_INLINE Rows painted_values(const Brush& brush, const Rows& paint) {
   return {colour.x, colour.y, colour.z, alpha};
 }
 
-BAOLERO_INLINE Eight outline_width(const Scene& scene, const Brush& brush,
+BAOLERO_INLINE Eight outline_width(const RasterInput& scene, const Brush& brush,
                                    const std::uint32_t* vertices, const Three& to_eye) {
   Eight width = all(brush.material.outline_width);
   if (brush.variant.has(Slot::outline_width)) {
@@ -77,13 +77,13 @@ BAOLERO_INLINE Eight outline_width(const Scene& scene, const Brush& brush,
 }
 
 /// From the world to a corner's `clip`.
-Mat4 to_samples(const Scene& scene) {
+Mat4 to_samples(const RasterInput& scene) {
   const Vec2 sides(scene.size.width, scene.size.height);
   return Mat4(Vec4(sides.x, 0, 0, 0), Vec4(0, sides.y, 0, 0), Vec4(0, 0, 1, 0), Vec4(sides, 0, 1)) *
          scene.frame.view_projection;
 }
 
-BAOLERO_WIDE void place_by_eights(const Scene& scene, Batch& batch) {
+BAOLERO_WIDE void place_by_eights(const RasterInput& scene, Batch& batch) {
   const Brush& brush = *batch.brush;
   const Mat4 rows = glm::transpose(to_samples(scene));
   const bool outline = brush.variant.is(Feature::outline);
@@ -118,9 +118,9 @@ BAOLERO_WIDE void place_by_eights(const Scene& scene, Batch& batch) {
 
 }  // namespace
 
-void place_corners(const Scene& scene, Batch& batch) { place_by_eights(scene, batch); }
+void place_corners(const RasterInput& scene, Batch& batch) { place_by_eights(scene, batch); }
 
-void place_shadow(const Scene& scene, Batch& batch) {
+void place_shadow(const RasterInput& scene, Batch& batch) {
   const Vec4& part = scene.frame.shadow_part;
   const Vec4& area = scene.frame.shadow_area;
   constexpr float over_rugs_m = 0.012f;

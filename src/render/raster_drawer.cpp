@@ -30,13 +30,13 @@ Batch make_batch(const Brush& brush, std::span<const std::uint32_t> indices) {
   return batch;
 }
 
-class RasterDrawer final : public Drawer {
+class RasterDrawer final : public MeshDrawer {
  public:
-  explicit RasterDrawer(const Subject& subject)
+  explicit RasterDrawer(const RenderAsset& subject)
       : subject_(&subject),
         posed_(subject.mesh.vertices.size()),
         shadow_({subject.mesh.shadow_side_px, subject.mesh.shadow_side_px}),
-        studio_(subject.mesh.has_set ? Size{} : half_size(subject.size)),
+        backdrop_(subject.mesh.has_set ? Size{} : half_size(subject.size)),
         depths_(subject.mixed ? std::size_t{4} * subject.size.width * subject.size.height : 0) {
     shadow_brush_.maps[Slot::base] = {{&shadow_}, {Wrap::clamp, Wrap::clamp}};
     const auto strokes = list_strokes(*subject.avatar, subject.mesh.parts);
@@ -55,13 +55,13 @@ class RasterDrawer final : public Drawer {
   std::span<const float> depths() const override { return depths_; }
 
   Image draw(const TakeFrame& frame, std::span<const Mat4> skin_matrices, const FramePlan& plan,
-             const Studio& studio) override {
+             const Backdrop& backdrop) override {
     const MeshData& mesh = subject_->mesh;
-    const Scene scene{plan.data, posed_, mesh.paint, subject_->size, plan.actor_area};
+    const RasterInput scene{plan.data, posed_, mesh.paint, subject_->size, plan.actor_area};
     skin_on_cpu(mesh, skin_matrices, frame.morph_weights, posed_);
-    if (studio.backdrop) cast_shadow(scene, mesh, plan.shadow_area, shadow_);
-    Image picture = studio.backdrop && !mesh.has_set ? draw_studio(plan.data)
-                                                     : blank_picture(scene.size, studio);
+    if (backdrop.visible) cast_shadow(scene, mesh, plan.shadow_area, shadow_);
+    Image picture = backdrop.visible && !mesh.has_set ? draw_backdrop(plan.data)
+                                                      : blank_picture(scene.size, backdrop);
     if (scene.area.empty()) return picture;
 
     for (Brush& brush : brushes_)
@@ -70,7 +70,7 @@ class RasterDrawer final : public Drawer {
       Batch& batch = batches_[i];
       if (batch.brush != &shadow_brush_)
         place_corners(scene, batch);
-      else if (studio.backdrop)
+      else if (backdrop.visible)
         place_shadow(scene, batch);
       else
         std::ranges::fill(batch.corners, Corner{});
@@ -107,17 +107,17 @@ class RasterDrawer final : public Drawer {
     }
   }
 
-  Image draw_studio(const FrameData& frame) {
-    workers_.for_each(studio_.size.height, [&](std::size_t y) {
-      paint_studio(frame, shadow_brush_.maps[Slot::base], static_cast<int>(y), studio_);
+  Image draw_backdrop(const FrameData& frame) {
+    workers_.for_each(backdrop_.size.height, [&](std::size_t y) {
+      paint_backdrop(frame, shadow_brush_.maps[Slot::base], static_cast<int>(y), backdrop_);
     });
-    return enlarge(studio_.pixels, subject_->size);
+    return enlarge(backdrop_.pixels, subject_->size);
   }
 
-  const Subject* subject_;
+  const RenderAsset* subject_;
   std::vector<PosedVertex> posed_;
   Image shadow_;
-  Image studio_;
+  Image backdrop_;
   std::vector<float> depths_;
   std::map<std::pair<int, bool>, std::vector<Image>> mipmaps_;
   Brush shadow_brush_{Kind::shadow, {bit(Feature::two_sided)}};
@@ -130,6 +130,7 @@ class RasterDrawer final : public Drawer {
 }  // namespace
 }  // namespace baolero::gpu::raster
 
-std::unique_ptr<baolero::gpu::Drawer> baolero::gpu::make_raster_drawer(const Subject& subject) {
+std::unique_ptr<baolero::gpu::MeshDrawer> baolero::gpu::make_raster_drawer(
+    const RenderAsset& subject) {
   return std::make_unique<raster::RasterDrawer>(subject);
 }

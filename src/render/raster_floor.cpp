@@ -1,6 +1,6 @@
 #include "raster_shading.hpp"
 
-/// The shaders of the shadow, its blur and the studio.
+/// The shaders of the shadow, its blur and the backdrop.
 namespace baolero::gpu::raster {
 namespace {
 
@@ -42,8 +42,8 @@ std::vector<float> blur_and_turn(std::span<const float> from, int width, int hei
   return to;
 }
 
-BAOLERO_WIDE void paint_row(const FrameData& frame, const Map& shadow, int y, Image& studio) {
-  const auto [width, height] = studio.size;
+BAOLERO_WIDE void paint_row(const FrameData& frame, const Map& shadow, int y, Image& backdrop) {
+  const auto [width, height] = backdrop.size;
   const Three tint = to_srgb(three(frame.shadow_tint));
   const Vec4& area = frame.shadow_area;
   const float down = (2.f * y + 1) / height - 1;
@@ -75,15 +75,15 @@ BAOLERO_WIDE void paint_row(const FrameData& frame, const Map& shadow, int y, Im
     if (any(under)) colour = colour * mix(white(), shadow_at(shadow, place, tint), -floats(under));
     const EightInts pixels = pack(colour);
     if (x + 8 <= width)
-      std::memcpy(&studio.at(x, y), &pixels, sizeof pixels);
+      std::memcpy(&backdrop.at(x, y), &pixels, sizeof pixels);
     else
-      std::memcpy(&studio.at(x, y), &pixels, (width - x) * sizeof(Pixel));
+      std::memcpy(&backdrop.at(x, y), &pixels, (width - x) * sizeof(Pixel));
   }
 }
 
 }  // namespace
 
-void cast_shadow(const Scene& scene, const MeshData& mesh, Area area, Image& shadow) {
+void cast_shadow(const RasterInput& scene, const MeshData& mesh, Area area, Image& shadow) {
   if (area.empty()) return;
   const glm::ivec2 sides = area.high - area.low;
   const Vec4& floor = scene.frame.shadow_area;
@@ -103,8 +103,8 @@ void cast_shadow(const Scene& scene, const MeshData& mesh, Area area, Image& sha
       shadow.at(area.low.x + x, area.low.y + y).r = 255 * darkness[y * sides.x + x];
 }
 
-void paint_studio(const FrameData& frame, const Map& shadow, int y, Image& studio) {
-  paint_row(frame, shadow, y, studio);
+void paint_backdrop(const FrameData& frame, const Map& shadow, int y, Image& backdrop) {
+  paint_row(frame, shadow, y, backdrop);
 }
 
 }  // namespace baolero::gpu::raster

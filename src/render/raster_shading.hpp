@@ -31,7 +31,7 @@ BAOLERO_INLINE Uvs animate(const MaterialData& material, Uvs uvs, const Eight& s
 }
 
 /// MToon's terms.
-struct Lighting {
+struct ToonTerms {
   const FrameData& frame;
   const MaterialData& material;
 
@@ -54,7 +54,7 @@ struct Lighting {
 };
 
 /// Any material, or its outline.
-struct Surface : Lighting {
+struct Surface : ToonTerms {
   const Brush& brush;
   Uvs uvs;
   Three to_eye;

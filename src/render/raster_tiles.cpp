@@ -22,7 +22,7 @@ struct Tile {
 
 /// What is solid and costly to shade first lays down its depth, a hair too far off, so that only
 /// the nearest of it is shaded.
-enum class Pass : std::uint8_t { depth, colour };
+enum class TilePass : std::uint8_t { depth, colour };
 
 bool is_costly_solid(const Brush& brush) {
   using enum Feature;
@@ -58,7 +58,7 @@ struct Fragment {
 };
 
 /// Samples that a mask hides are taken out of `covered`.
-BAOLERO_INLINE Colour shade_surface(const Scene& scene, const Brush& brush,
+BAOLERO_INLINE Colour shade_surface(const RasterInput& scene, const Brush& brush,
                                     const Fragment& fragment, EightInts& covered) {
   using enum Feature;
   const PaintVertex& a = scene.paint[fragment.corners[0]->vertex];
@@ -96,8 +96,9 @@ BAOLERO_INLINE Colour shade_surface(const Scene& scene, const Brush& brush,
 
 /// The fragment shaders, with their blending. `fixed` is the colour of an outline or of a shadow.
 template <Kind Of>
-BAOLERO_INLINE EightInts shade(const Scene& scene, const Brush& brush, const Fragment& fragment,
-                               const Three& fixed, const EightInts& under, EightInts& covered) {
+BAOLERO_INLINE EightInts shade(const RasterInput& scene, const Brush& brush,
+                               const Fragment& fragment, const Three& fixed, const EightInts& under,
+                               EightInts& covered) {
   if constexpr (Of == Kind::outline) {
     return pack(fixed);
   } else if constexpr (Of == Kind::toon) {
@@ -167,17 +168,17 @@ BAOLERO_INLINE bool is_plain(const Brush& brush, const Corner& a, const Corner& 
 /// Gives the covered samples of a block the triangle's colour and depth.
 template <Kind Of>
 struct Filler {
-  const Scene& scene;
+  const RasterInput& scene;
   const Brush& brush;
   const Three& fixed;
-  Pass pass;
+  TilePass pass;
   bool plain;
   EightInts colour;
   bool writes_depth = brush.variant.is(Feature::writes_depth);
 
   BAOLERO_INLINE void fill(Block& block, Fragment& fragment, const Eight& depth,
                            EightInts covered) {
-    if (Of == Kind::surface && pass == Pass::depth) {
+    if (Of == Kind::surface && pass == TilePass::depth) {
       block.depth = covered < 0 ? least(depth + 1e-6f, block.depth) : block.depth;
       return;
     }
@@ -193,8 +194,9 @@ struct Filler {
 };
 
 template <Kind Of>
-BAOLERO_INLINE void fill_triangle(const Scene& scene, const Batch& batch, const Triangle& triangle,
-                                  const Three& fixed, Pass pass, Tile& tile) {
+BAOLERO_INLINE void fill_triangle(const RasterInput& scene, const Batch& batch,
+                                  const Triangle& triangle, const Three& fixed, TilePass pass,
+                                  Tile& tile) {
   const Corner& a = batch.corners[triangle.corners[0]];
   const Corner& b = batch.corners[triangle.corners[1]];
   const Corner& c = batch.corners[triangle.corners[2]];
@@ -232,7 +234,7 @@ BAOLERO_INLINE void fill_triangle(const Scene& scene, const Batch& batch, const 
 }
 
 template <Kind Of>
-BAOLERO_INLINE void fill_as(const Scene& scene, const Batch& batch, int index, Pass pass,
+BAOLERO_INLINE void fill_as(const RasterInput& scene, const Batch& batch, int index, TilePass pass,
                             Tile& tile) {
   const Three fixed = to_srgb(three(Of == Kind::shadow ? Vec3(scene.frame.shadow_tint)
                                                        : batch.brush->material.outline_colour));
@@ -240,7 +242,7 @@ BAOLERO_INLINE void fill_as(const Scene& scene, const Batch& batch, int index, P
     fill_triangle<Of>(scene, batch, triangle, fixed, pass, tile);
 }
 
-BAOLERO_WIDE void fill_batch(const Scene& scene, const Batch& batch, int index, Pass pass,
+BAOLERO_WIDE void fill_batch(const RasterInput& scene, const Batch& batch, int index, TilePass pass,
                              Tile& tile) {
   switch (batch.brush->kind) {
     using enum Kind;
@@ -287,7 +289,7 @@ void lay_down(Tile& tile, Area area, Image& picture, std::span<float> depths) {
 
 }  // namespace
 
-void fill_tile(const Scene& scene, std::span<const Batch> batches, int tile, Image& picture,
+void fill_tile(const RasterInput& scene, std::span<const Batch> batches, int tile, Image& picture,
                std::span<float> depths) {
   const auto reaches = [&](const Batch& batch) { return !batch.in_tile[tile].empty(); };
   if (depths.empty() && std::ranges::none_of(batches, reaches)) return;
@@ -298,9 +300,9 @@ void fill_tile(const Scene& scene, std::span<const Batch> batches, int tile, Ima
   clear(samples);
   for (const Batch& batch : batches)
     if (reaches(batch) && is_costly_solid(*batch.brush))
-      fill_batch(scene, batch, tile, Pass::depth, samples);
+      fill_batch(scene, batch, tile, TilePass::depth, samples);
   for (const Batch& batch : batches)
-    if (reaches(batch)) fill_batch(scene, batch, tile, Pass::colour, samples);
+    if (reaches(batch)) fill_batch(scene, batch, tile, TilePass::colour, samples);
   lay_down(samples, {low, glm::min(low + tile_px, scene.area.high)}, picture, depths);
 }
 

@@ -11,10 +11,10 @@ namespace baolero {
 
 using namespace gpu;
 
-Image gpu::blank_picture(Size size, const Studio& studio) {
+Image gpu::blank_picture(Size size, const Backdrop& backdrop) {
   const Pixel wall =
-      srgb_table().encode(glm::clamp(studio.wall_colour, 0.f, 1.f) * float{SrgbTable::white});
-  return Image(size, studio.backdrop ? wall : Pixel{});
+      srgb_table().encode(glm::clamp(backdrop.wall_colour, 0.f, 1.f) * float{SrgbTable::white});
+  return Image(size, backdrop.visible ? wall : Pixel{});
 }
 
 namespace {
@@ -42,7 +42,7 @@ std::string gpu_failure() {
 }
 
 struct Renderer::State {
-  Subject subject;
+  RenderAsset subject;
   Cutouts cutouts;
   RendererKind asked;
   RendererKind used =
@@ -50,7 +50,7 @@ struct Renderer::State {
           ? RendererKind::vulkan
           : RendererKind::cpu;
   Skinner skinner{subject.avatar->skeleton};
-  std::unique_ptr<gpu::Drawer> drawer;
+  std::unique_ptr<gpu::MeshDrawer> drawer;
 
   /// Calls `use` with the drawer. If Vulkan fails and was not asked for, the rasteriser takes over.
   template <class Use>
@@ -73,8 +73,9 @@ Result<Renderer> Renderer::create(std::shared_ptr<const Avatar> avatar, Size siz
                                   RendererKind kind) try {
   auto cutouts = Cutouts::create(*avatar);
   if (!cutouts) return std::unexpected(cutouts.error());
-  auto state = std::make_unique<State>(Subject{std::move(avatar), size}, std::move(*cutouts), kind);
-  state->with_drawer([](const gpu::Drawer&) {});
+  auto state =
+      std::make_unique<State>(RenderAsset{std::move(avatar), size}, std::move(*cutouts), kind);
+  state->with_drawer([](const gpu::MeshDrawer&) {});
   return Renderer(std::move(state));
 } catch (const std::exception& cause) {
   return drawing_failure(cause);
@@ -90,16 +91,16 @@ std::string Renderer::device_name() const { return state_->drawer->name(); }
 RendererKind Renderer::kind() const { return state_->used; }
 
 Result<Image> Renderer::draw(const TakeFrame& frame, const Camera& camera,
-                             const Studio& studio) try {
-  const Subject& subject = state_->subject;
+                             const Backdrop& backdrop) try {
+  const RenderAsset& subject = state_->subject;
   const auto matrices = state_->skinner.matrices(frame.pose);
-  FramePlan plan = plan_frame(subject.mesh, matrices, camera, studio, subject.size);
+  FramePlan plan = plan_frame(subject.mesh, matrices, camera, backdrop, subject.size);
   if (subject.mixed) plan.actor_area = whole(subject.size);
   if (!subject.has_3d) plan.actor_area = {};
   Image image = state_->with_drawer(
-      [&](gpu::Drawer& drawer) { return drawer.draw(frame, matrices, plan, studio); });
+      [&](gpu::MeshDrawer& drawer) { return drawer.draw(frame, matrices, plan, backdrop); });
   state_->cutouts.paint(image, frame, camera, plan.data.view_projection, state_->drawer->depths());
-  if (!studio.backdrop) finish_alpha(image);
+  if (!backdrop.visible) finish_alpha(image);
   return image;
 } catch (const std::exception& cause) {
   return drawing_failure(cause);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "baolero/core/image.hpp"
+#include "baolero/stage/backdrop.hpp"
 #include "baolero/stage/camera.hpp"
-#include "baolero/stage/studio.hpp"
 #include "material_data.hpp"
 
 /// What the shaders read, laid out as they declare it.
@@ -51,7 +51,7 @@ struct Draw {
 };
 
 /// How one primitive is drawn.
-struct Part {
+struct DrawPart {
   Variant surface;
   Draw solid, partial;
 };
@@ -67,7 +67,7 @@ struct MeshData {
   std::vector<PaintVertex> paint;
   std::vector<Delta> deltas;  ///< Grouped by vertex.
   std::vector<std::uint32_t> indices;
-  std::vector<Part> parts;
+  std::vector<DrawPart> parts;
   Draw shadow;  ///< A coarse copy of the whole mesh. This and the next four leave out a set.
   std::vector<Cluster> clusters;
   float height_m = 0;
@@ -97,10 +97,10 @@ struct FramePlan {
 };
 
 /// With no shadow's area.
-FrameData frame_data(const Mat4& view_projection, const Camera& camera, const Studio& studio,
+FrameData frame_data(const Mat4& view_projection, const Camera& camera, const Backdrop& backdrop,
                      Size size);
 
 FramePlan plan_frame(const MeshData& mesh, std::span<const Mat4> skin_matrices,
-                     const Camera& camera, const Studio& studio, Size size);
+                     const Camera& camera, const Backdrop& backdrop, Size size);
 
 }  // namespace baolero::gpu

@@ -4,7 +4,7 @@
 
 namespace baolero::gpu {
 
-std::vector<Stroke> list_strokes(const Avatar& avatar, std::span<const Part> parts) {
+std::vector<Stroke> list_strokes(const Avatar& avatar, std::span<const DrawPart> parts) {
   std::vector<Stroke> strokes;
   for (int i = 0; i < std::ssize(avatar.mesh.primitives); ++i) {
     const Material& material = avatar.mesh.primitives[i].material;

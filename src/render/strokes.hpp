@@ -14,7 +14,7 @@ struct Stroke {
 };
 
 /// In the order of drawing.
-std::vector<Stroke> list_strokes(const Avatar& avatar, std::span<const Part> parts);
+std::vector<Stroke> list_strokes(const Avatar& avatar, std::span<const DrawPart> parts);
 
 /// A primitive's material under a frame's expressions and time.
 MaterialData material_at(const Avatar& avatar, int primitive, const TakeFrame& frame);

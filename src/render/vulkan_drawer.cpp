@@ -8,7 +8,7 @@
 namespace baolero::gpu {
 namespace {
 
-struct VulkanDrawer final : Drawer {
+struct VulkanDrawer final : MeshDrawer {
   const Avatar* avatar;
   const MeshData& mesh;
   Size size;
@@ -16,8 +16,8 @@ struct VulkanDrawer final : Drawer {
   /// The actor is drawn at twice the size, in its own area only. On lavapipe that and
   /// `resolve_over` take less than half as long as multisampling.
   Size fine_size{2 * size.width, 2 * size.height};
-  /// The studio is all soft gradients, so half the size will do.
-  Size studio_size = half_size(size);
+  /// The backdrop is all soft gradients, so half the size will do.
+  Size backdrop_size = half_size(size);
 
   Size shadow_size{mesh.shadow_side_px, mesh.shadow_side_px};
 
@@ -43,11 +43,11 @@ struct VulkanDrawer final : Drawer {
                                           BufferUse::eTransferDst, HostAccess::read);
   Target shadow = device.make_target(shadow_size, shadow_format);
   Target half_blurred = device.make_target(shadow_size, shadow_format);
-  Plate actor{device, fine_size};
+  ReadbackTarget actor{device, fine_size};
   Target depth = device.make_target(fine_size, depth_format);
-  Plate backdrop{device, studio_size};
+  ReadbackTarget backdrop_target{device, backdrop_size};
 
-  explicit VulkanDrawer(const Subject& subject)
+  explicit VulkanDrawer(const RenderAsset& subject)
       : avatar(subject.avatar.get()), mesh(subject.mesh), size(subject.size), mixed(subject.mixed) {
     pipelines.attach(device.get(),
                      std::array{frame_buffer.handle, rest.handle, deltas.handle, joints.handle,
@@ -90,12 +90,12 @@ struct VulkanDrawer final : Drawer {
     if (mixed) copy_out(commands, depth, fine, read_depths, vk::ImageAspectFlagBits::eDepth);
   }
 
-  void draw_studio(const Commands& commands) const {
-    run_pass(commands, {&backdrop.target, studio_size}, [&] {
-      draw_plain(commands, pipelines.studio, studio_vertices);
+  void draw_backdrop(const Commands& commands) const {
+    run_pass(commands, {&backdrop_target.target, backdrop_size}, [&] {
+      draw_plain(commands, pipelines.backdrop, backdrop_vertices);
       draw_plain(commands, pipelines.floor_shadow, 6);
     });
-    copy_out(commands, backdrop.target, whole(studio_size), backdrop.read_back);
+    copy_out(commands, backdrop_target.target, whole(backdrop_size), backdrop_target.read_back);
   }
 
   std::string name() const override { return device.name(); }
@@ -105,7 +105,7 @@ struct VulkanDrawer final : Drawer {
   }
 
   Image draw(const TakeFrame& frame, std::span<const Mat4> matrices, const FramePlan& plan,
-             const Studio& studio) override {
+             const Backdrop& backdrop) override {
     frame_buffer.write(std::span<const FrameData>(&plan.data, 1));
     painter.update(frame);
     const auto rows = tabulate(
@@ -113,16 +113,17 @@ struct VulkanDrawer final : Drawer {
     joints.write(std::span(rows));
     weights.write(std::span(frame.morph_weights));
 
-    const bool in_set = studio.backdrop && mesh.has_set;
-    const bool in_studio = studio.backdrop && !in_set;
+    const bool in_set = backdrop.visible && mesh.has_set;
+    const bool in_backdrop = backdrop.visible && !in_set;
     device.run([&](const Commands& commands) {
       skin(commands);
-      if (studio.backdrop) draw_shadow(commands, plan.shadow_area);
+      if (backdrop.visible) draw_shadow(commands, plan.shadow_area);
       draw_actor(commands, plan.actor_area, in_set);
-      if (in_studio) draw_studio(commands);
+      if (in_backdrop) draw_backdrop(commands);
     });
 
-    Image image = in_studio ? enlarge(backdrop.pixels(), size) : blank_picture(size, studio);
+    Image image =
+        in_backdrop ? enlarge(backdrop_target.pixels(), size) : blank_picture(size, backdrop);
     if (!plan.actor_area.empty()) resolve_over(image, plan.actor_area, actor.pixels());
     return image;
   }
@@ -130,7 +131,7 @@ struct VulkanDrawer final : Drawer {
 
 }  // namespace
 
-std::unique_ptr<Drawer> make_vulkan_drawer(const Subject& subject) {
+std::unique_ptr<MeshDrawer> make_vulkan_drawer(const RenderAsset& subject) {
   return std::make_unique<VulkanDrawer>(subject);
 }
 

@@ -36,7 +36,7 @@ void paint_shadow(Mesh& mesh, const Bounds& box, const Lighting& lighting) {
       .round_m = blur_m,
       .placing = Transform{flatten(box.centre()) + 0.011f * y_axis, glm::angleAxis(-pi / 2, x_axis)}
                      .matrix(),
-      .colour = 0.06f * lighting.studio().shadow_tint,
+      .colour = 0.06f * lighting.backdrop().shadow_tint,
       .opacity = 0.26f,
       .glow = true};
   paint_patch(mesh, make_patch(shadow), lighting);

@@ -27,11 +27,11 @@ constexpr auto our_shared = std::to_array<Entry>({
 #include "scenery.inc"
 });
 
-std::span<const Entry> entries_on(Shelf shelf) {
-  return shelf == Shelf::set ? std::span<const Entry>(our_sets) : our_props;
+std::span<const Entry> entries_on(SceneryKind shelf) {
+  return shelf == SceneryKind::set ? std::span<const Entry>(our_sets) : our_props;
 }
 
-std::vector<std::string> names_on(Shelf shelf) {
+std::vector<std::string> names_on(SceneryKind shelf) {
   const auto entries = entries_on(shelf);
   return tabulate(entries.size(), [&](std::size_t i) { return std::string(entries[i].name); });
 }
@@ -41,13 +41,13 @@ std::string_view shared_text(std::string_view name) {
 }
 
 Result<SceneryFile> decode_with_ours(std::string_view text, const std::filesystem::path& path,
-                                     const Occasion& occasion) {
+                                     const SceneryConditions& conditions) {
   return decode_scenery(text, path, std::array{shared_text("light"), shared_text("pieces")},
-                        occasion);
+                        conditions);
 }
 
-std::unexpected<Error> unknown_name(Shelf shelf, const std::string& name) {
-  const std::string kind = shelf == Shelf::set ? "set" : "prop";
+std::unexpected<Error> unknown_name(SceneryKind shelf, const std::string& name) {
+  const std::string kind = shelf == SceneryKind::set ? "set" : "prop";
   std::string known;
   for (const std::string& ours : names_on(shelf)) add_to_list(known, ours);
   return fail("there is no " + kind + " called \"" + printable(name, '?') + "\".",
@@ -56,17 +56,18 @@ std::unexpected<Error> unknown_name(Shelf shelf, const std::string& name) {
 
 }  // namespace
 
-Result<SceneryFile> shared_file(std::string_view name, const Occasion& occasion) {
-  return decode_with_ours(shared_text(name), name, occasion);
+Result<SceneryFile> shared_file(std::string_view name, const SceneryConditions& conditions) {
+  return decode_with_ours(shared_text(name), name, conditions);
 }
 
-Result<Source> find_source(Shelf shelf, const std::string& name,
-                           const std::filesystem::path& folder, const Occasion& occasion) {
+Result<ScenerySource> find_source(SceneryKind shelf, const std::string& name,
+                                  const std::filesystem::path& folder,
+                                  const SceneryConditions& conditions) {
   const auto from_text = [&](std::string_view text, const std::filesystem::path& path) {
-    return decode_with_ours(text, path, occasion).transform([&](SceneryFile file) {
+    return decode_with_ours(text, path, conditions).transform([&](SceneryFile file) {
       Avatar model{.name = path.stem().string(), .expressions = {}};
       make_rigid(model);
-      return Source{path, std::move(file), std::move(model)};
+      return ScenerySource{path, std::move(file), std::move(model)};
     });
   };
   const auto entries = entries_on(shelf);
@@ -83,7 +84,7 @@ Result<Source> find_source(Shelf shelf, const std::string& name,
       return from_text(text, path);
     });
   return load_model(path).transform(
-      [&](Avatar model) { return Source{path, std::nullopt, std::move(model)}; });
+      [&](Avatar model) { return ScenerySource{path, std::nullopt, std::move(model)}; });
 }
 
 void make_rigid(Avatar& model) {
@@ -96,7 +97,7 @@ void make_rigid(Avatar& model) {
 
 }  // namespace scenery
 
-std::vector<std::string> set_names() { return scenery::names_on(scenery::Shelf::set); }
-std::vector<std::string> prop_names() { return scenery::names_on(scenery::Shelf::prop); }
+std::vector<std::string> set_names() { return scenery::names_on(scenery::SceneryKind::set); }
+std::vector<std::string> prop_names() { return scenery::names_on(scenery::SceneryKind::prop); }
 
 }  // namespace baolero

@@ -9,12 +9,12 @@ Lighting::Lighting(const SceneryFile& file, Weather weather)
       inside_{file.colours.at("room-light"), file.colours.at("room-shade")},
       horizon_(file.colours.at("horizon")),
       sight_m_(weather == Weather::clear ? 110 : 45),
-      studio_{.wall_colour = horizon_,
-              .shadow_tint = file.colours.at("shadow"),
-              .to_light = glm::normalize(Vec3(-0.45f, 0.5f, 0.75f)),
-              .light_colour = file.colours.at("actor-light"),
-              .sky_colour = file.colours.at("actor-fill"),
-              .ground_colour = 0.6f * file.colours.at("actor-fill")} {
+      backdrop_{.wall_colour = horizon_,
+                .shadow_tint = file.colours.at("shadow"),
+                .to_light = glm::normalize(Vec3(-0.45f, 0.5f, 0.75f)),
+                .light_colour = file.colours.at("actor-light"),
+                .sky_colour = file.colours.at("actor-fill"),
+                .ground_colour = 0.6f * file.colours.at("actor-fill")} {
   if (weather == Weather::snow) snow_ = file.colours.at("snow");
   for (const SceneryPart& part : file.parts)
     if (part.form == PartForm::lamp) lamps_.push_back(part);

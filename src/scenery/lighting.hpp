@@ -2,7 +2,7 @@
 
 #include "baolero/formats/scenery_file.hpp"
 #include "baolero/plan/plan.hpp"
-#include "baolero/stage/studio.hpp"
+#include "baolero/stage/backdrop.hpp"
 
 namespace baolero::scenery {
 
@@ -15,7 +15,7 @@ class Lighting {
   /// How a colour looks on a surface of a part.
   Vec3 lit(Vec3 colour, Vec3 position, Vec3 normal, const SceneryPart& part) const;
   /// The light on the actors.
-  const Studio& studio() const { return studio_; }
+  const Backdrop& backdrop() const { return backdrop_; }
 
  private:
   struct Daylight {
@@ -27,7 +27,7 @@ class Lighting {
   std::optional<Vec3> snow_;
   float sight_m_;  ///< At this distance, things have half gone into the horizon.
   std::vector<SceneryPart> lamps_;
-  Studio studio_;
+  Backdrop backdrop_;
 };
 
 }  // namespace baolero::scenery

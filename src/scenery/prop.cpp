@@ -11,7 +11,7 @@ namespace baolero {
 namespace scenery {
 namespace {
 
-Result<> sculpt_prop(Source& source, const SceneryFile& file) {
+Result<> sculpt_prop(ScenerySource& source, const SceneryFile& file) {
   const auto patches = make_patches(file, source.path, true);
   if (!patches) return std::unexpected(patches.error());
   for (const SceneryPatch& patch : *patches) {
@@ -33,7 +33,7 @@ Result<> sculpt_prop(Source& source, const SceneryFile& file) {
 }
 
 /// Stands a model over the origin. One that no hand could carry was made to another scale.
-Result<> fit_to_hand(Source& source) {
+Result<> fit_to_hand(ScenerySource& source) {
   make_rigid(source.model);
   const Bounds bounds = rest_bounds(source.model.mesh);
   const float longest_m = std::max({bounds.size().x, bounds.size().y, bounds.size().z});
@@ -85,7 +85,7 @@ PropModel guess_grips(const Mesh& mesh) {
 
 Result<PropModel> make_prop(const std::string& kind, const std::filesystem::path& folder) {
   using namespace scenery;
-  auto source = find_source(Shelf::prop, kind, folder);
+  auto source = find_source(SceneryKind::prop, kind, folder);
   if (!source) return std::unexpected(source.error());
   const std::optional<SceneryFile>& file = source->shapes;
   return (file ? sculpt_prop(*source, *file) : fit_to_hand(*source)).transform([&] {

@@ -11,7 +11,8 @@ namespace scenery {
 namespace {
 
 /// Adds a file's shapes, furniture and places to a set.
-Result<> build_into(Set& set, Source& source, const SceneryFile& file, const Lighting& lighting) {
+Result<> build_into(Set& set, ScenerySource& source, const SceneryFile& file,
+                    const Lighting& lighting) {
   return make_patches(file, source.path, false).transform([&](std::vector<SceneryPatch> patches) {
     std::ranges::copy(paint_patches(source.model.mesh, std::move(patches), lighting),
                       std::back_inserter(set.furniture));
@@ -43,17 +44,17 @@ void light_model(Mesh& mesh, const Lighting& lighting, bool indoors) {
 }
 
 /// Takes what a model has, and returns the sky and ground that go round it.
-Result<SceneryFile> adopt_model(Set& set, Avatar& model, Occasion occasion) {
+Result<SceneryFile> adopt_model(Set& set, Avatar& model, SceneryConditions conditions) {
   Survey survey = survey_model(model);
   make_rigid(model);
   set.floor = survey.floor;
   set.furniture = std::move(survey.furniture);
   set.places = std::move(survey.places);
-  occasion.indoors = survey.roofed;
+  conditions.indoors = survey.roofed;
   // The sky makes room for a wide model, which may have one of its own.
   const Bounds bounds = rest_bounds(model.mesh);
   const float growth = std::clamp(glm::length(glm::max(-bounds.low, bounds.high)) / 50, 1.f, 6.f);
-  return shared_file("surroundings", occasion).transform([&](SceneryFile file) {
+  return shared_file("surroundings", conditions).transform([&](SceneryFile file) {
     for (SceneryPart& part : file.parts)
       if (part.form != PartForm::lamp)
         part.placing = Transform{.scale = Vec3(growth)}.matrix() * part.placing;
@@ -82,13 +83,13 @@ SceneryFile find_room_for(SceneryFile bench, const Set& set) {
 }
 
 /// Any story may need a door and seats.
-Result<> add_missing_places(Set& set, Source& source, const Occasion& occasion,
+Result<> add_missing_places(Set& set, ScenerySource& source, const SceneryConditions& conditions,
                             const Lighting& lighting) {
   const Vec3 way_out = glm::clamp(Vec3(5, 0, 0.2f), set.floor.low,
                                   glm::max(set.floor.low, set.floor.high - 0.4f * x_axis));
   set.places.emplace("door", Place{way_out, pi / 2, way_out + Vec3(1, 1, 0)});
   if (set.places.contains("seat") && set.places.contains("seat2")) return {};
-  return shared_file("seats", occasion).and_then([&](SceneryFile bench) {
+  return shared_file("seats", conditions).and_then([&](SceneryFile bench) {
     return build_into(set, source, find_room_for(std::move(bench), set), lighting);
   });
 }
@@ -100,23 +101,23 @@ Result<Set> make_set(const Scene& scene, const std::filesystem::path& folder) {
   using namespace scenery;
   constexpr std::array times{"day", "dusk", "night"};
   constexpr std::array weathers{"clear", "rain", "snow"};
-  Occasion occasion{times[std::to_underlying(scene.time)],
-                    weathers[std::to_underlying(scene.weather)]};
-  auto source = find_source(Shelf::set, scene.set, folder, occasion);
+  SceneryConditions conditions{times[std::to_underlying(scene.time)],
+                               weathers[std::to_underlying(scene.weather)]};
+  auto source = find_source(SceneryKind::set, scene.set, folder, conditions);
   if (!source) return std::unexpected(source.error());
   Set set{.weather = scene.weather};
   std::optional<SceneryFile>& shapes = source->shapes;
   const Result<SceneryFile> file =
-      shapes ? std::move(*shapes) : adopt_model(set, source->model, occasion);
+      shapes ? std::move(*shapes) : adopt_model(set, source->model, conditions);
   if (!file) return std::unexpected(file.error());
 
-  occasion.indoors = file->indoors;
+  conditions.indoors = file->indoors;
   if (set.floor.empty())
     set.floor = file->floor.empty() ? Bounds{{-5.5f, 0, -2}, {5.5f, 0, 3}} : file->floor;
   const Lighting lighting(*file, scene.weather);
-  set.studio = lighting.studio();
+  set.backdrop = lighting.backdrop();
   return build_into(set, *source, *file, lighting)
-      .and_then([&] { return add_missing_places(set, *source, occasion, lighting); })
+      .and_then([&] { return add_missing_places(set, *source, conditions, lighting); })
       .transform([&] {
         add_weather(source->model, scene.weather, *file, set.floor.low.z);
         set.model = std::make_shared<const Avatar>(std::move(source->model));

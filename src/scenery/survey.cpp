@@ -11,25 +11,25 @@ namespace {
 constexpr float step_over_m = 0.08f;
 constexpr float headroom_m = 2;
 
-struct Level {
+struct FloorLevel {
   float area_m2 = 0;
   Bounds bounds;
 };
 
 /// The surfaces that face up, by their height in centimetres.
-std::map<long, Level> find_levels(std::span<const Triangle> triangles) {
-  std::map<long, Level> levels;
+std::map<long, FloorLevel> find_levels(std::span<const Triangle> triangles) {
+  std::map<long, FloorLevel> levels;
   for (const Triangle& t : triangles) {
     if (facing_of(t).y <= 0.98f * glm::length(facing_of(t))) continue;
-    Level& level = levels[std::lround(100 * middle_of(t).y)];
+    FloorLevel& level = levels[std::lround(100 * middle_of(t).y)];
     level.area_m2 += facing_of(t).y / 2;
     for (const Vec3 corner : t) level.bounds.add(corner);
   }
   return levels;
 }
 
-Level widest_level(const std::map<long, Level>& levels) {
-  Level widest;
+FloorLevel widest_level(const std::map<long, FloorLevel>& levels) {
+  FloorLevel widest;
   for (const auto& [height, level] : levels)
     if (level.area_m2 > widest.area_m2) widest = level;
   return widest;
@@ -91,7 +91,8 @@ Place place_of(const std::string& name, const Mat4& node, std::span<const Triang
     return box.centre() + way * glm::dot(glm::abs(way), box.size()) / 2.f;
   };
   if (seat) {
-    if (const Level top = widest_level(find_levels(triangles)); top.area_m2 > 0) box = top.bounds;
+    if (const FloorLevel top = widest_level(find_levels(triangles)); top.area_m2 > 0)
+      box = top.bounds;
     return {flatten(edge(ahead)) + y_axis * box.high.y, heading, box.centre()};
   }
   const Vec3 inward = direction_or(-flatten(box.centre()), z_axis);

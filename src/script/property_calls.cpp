@@ -1,6 +1,6 @@
 #include "baolero/avatar/puppet.hpp"
 #include "baolero/core/text.hpp"
-#include "theatre.hpp"
+#include "context.hpp"
 
 // Whatever a script can read, set and tween, by a kind of owner, its number, a name and a key.
 namespace baolero::scripting {
@@ -31,60 +31,60 @@ Result<Cell> layer_cell(LayerState* layer, std::string_view key) {
                     {"visible", &layer->visible}});
 }
 
-Result<Cell> named_cell(Life& life, std::string_view kind, const std::string& name,
+Result<Cell> named_cell(ActorState& actor_state, std::string_view kind, const std::string& name,
                         std::string_view key) {
-  Puppet* puppet = life.actor.puppet();
-  if (kind == "expressions") return &life.expressions[name];
+  Puppet* puppet = actor_state.actor.puppet();
+  if (kind == "expressions") return &actor_state.expressions[name];
   if (kind == "parameters")
-    if (float* value = life.actor.animator().parameter(name)) return value;
+    if (float* value = actor_state.actor.animator().parameter(name)) return value;
   if (!puppet) return fail("\"" + printable(name, '?') + "\" is no longer there.");
   if (kind == "parameters") return puppet->parameter(name);
   return puppet->layer(name).and_then([&](LayerState* layer) { return layer_cell(layer, key); });
 }
 
-Result<Cell> find_cell(Theatre& theatre, const Json& place) {
+Result<Cell> find_cell(ScriptContext& context, const Json& place) {
   const auto& kind = place.at(0).get_ref<const std::string&>();
   const auto& key = place.at(3).get_ref<const std::string&>();
-  Camera& camera = theatre.lens.camera;
+  Camera& camera = context.follow_camera.camera;
   if (kind == "camera")
     return pick(key, {{"position", three(camera.eye.x)},
                       {"target", three(camera.target.x)},
                       {"fov", &camera.fov_y},
-                      {"following", &theatre.lens.following}});
+                      {"following", &context.follow_camera.following}});
   if (kind == "stage")
-    return pick(key, {{"wall", three(theatre.wall.r)},
-                      {"glow", three(theatre.glow.r)},
-                      {"floor", three(theatre.floor.r)},
-                      {"wind", three(theatre.wind_m_s.x)},
-                      {"fade", &theatre.fade}});
-  Thing& thing = thing_at(theatre, place[1]);
+    return pick(key, {{"wall", three(context.wall.r)},
+                      {"glow", three(context.glow.r)},
+                      {"floor", three(context.floor.r)},
+                      {"wind", three(context.wind_m_s.x)},
+                      {"fade", &context.fade}});
+  Entity& entity = entity_at(context, place[1]);
   if (kind == "thing")
-    return pick(key, {{"position", three(thing.position.x)},
-                      {"x", &thing.position.x},
-                      {"y", &thing.position.y},
-                      {"z", &thing.position.z},
-                      {"turn", &thing.turn},
-                      {"scale", &thing.scale},
-                      {"visible", &thing.visible},
-                      {"tint", three(thing.tint.r)},
-                      {"opacity", &thing.tint.a},
-                      {"flip", &thing.flip},
-                      {"order", &thing.order}});
-  if (kind != "pull") return named_cell(*thing.life, kind, place[2], key);
-  Pull& pull = thing.life->pulls.at(place[2]);
+    return pick(key, {{"position", three(entity.position.x)},
+                      {"x", &entity.position.x},
+                      {"y", &entity.position.y},
+                      {"z", &entity.position.z},
+                      {"turn", &entity.turn},
+                      {"scale", &entity.scale},
+                      {"visible", &entity.visible},
+                      {"tint", three(entity.tint.r)},
+                      {"opacity", &entity.tint.a},
+                      {"flip", &entity.flip},
+                      {"order", &entity.order}});
+  if (kind != "pull") return named_cell(*entity.actor_state, kind, place[2], key);
+  ScriptConstraint& pull = entity.actor_state->pulls.at(place[2]);
   return pick(key, {{"target", three(pull.target.x)}, {"weight", &pull.step.weight}});
 }
 
-Result<Json> get_property(Theatre& theatre, const Json& place) {
-  return find_cell(theatre, place).transform([](const Cell& cell) {
+Result<Json> get_property(ScriptContext& context, const Json& place) {
+  return find_cell(context, place).transform([](const Cell& cell) {
     if (const auto* list = std::get_if<std::span<float>>(&cell)) return Json(*list);
     const auto* number = std::get_if<float*>(&cell);
     return number ? Json(**number) : Json(*std::get<bool*>(cell));
   });
 }
 
-Result<Json> set_property(Theatre& theatre, const Json& place) {
-  return find_cell(theatre, place).transform([&value = place.at(4)](const Cell& cell) {
+Result<Json> set_property(ScriptContext& context, const Json& place) {
+  return find_cell(context, place).transform([&value = place.at(4)](const Cell& cell) {
     if (const auto* list = std::get_if<std::span<float>>(&cell))
       for (std::size_t i = 0; float& number : *list) number = value.at(i++);
     else if (const auto* number = std::get_if<float*>(&cell))

@@ -2,7 +2,7 @@
 #include "baolero/core/typed_text.hpp"
 #include "baolero/dance/choreography.hpp"
 #include "baolero/dance/live_dancer.hpp"
-#include "theatre.hpp"
+#include "context.hpp"
 
 namespace baolero {
 namespace {
@@ -54,23 +54,23 @@ Result<Footage> play_script(const std::filesystem::path& script, const ScriptOpt
   using namespace scripting;
   const auto text = read_typed_text(script, limits::max_script_bytes);
   if (!text) return std::unexpected(text.error());
-  Theatre theatre{.options = options,
-                  .sources = sources,
-                  .monitor = monitor,
-                  .reach = {script, options.arguments},
-                  .moves = own_moves(),
-                  .reactions = own_reactions()};
+  ScriptContext context{.options = options,
+                        .sources = sources,
+                        .monitor = monitor,
+                        .files = {script, options.arguments},
+                        .moves = own_moves(),
+                        .reactions = own_reactions()};
   if (!options.voice.empty()) {
     auto voices = Voices::open({options.voice}, monitor);
     if (!voices) return std::unexpected(voices.error());
-    theatre.voices = std::move(*voices);
+    context.voices = std::move(*voices);
   }
 
   Calls calls;
   for (const auto list : {actor_calls, motion_calls, property_calls, stage_calls})
     calls.merge(list());
   const auto path_of = [&](std::string_view chunk) {
-    return (chunk == main_chunk ? script : theatre.reach.locate(chunk).lexically_normal()).string();
+    return (chunk == main_chunk ? script : context.files.locate(chunk).lexically_normal()).string();
   };
   const auto native = [&](std::string_view name, const Json& given,
                           CallCost& cost) -> Result<Json> {
@@ -82,9 +82,9 @@ Result<Footage> play_script(const std::filesystem::path& script, const ScriptOpt
                   {"max_tasks", limits::max_script_tasks}};
     if (name == "path") return Json(path_of(given.at(0).get<std::string>()));
     const Call& call = calls.at(name);
-    const std::size_t progress = theatre.progress();
-    auto answer = call.answer(theatre, given);
-    cost = {call.steps, theatre.progress() > progress};
+    const std::size_t progress = context.progress();
+    auto answer = call.answer(context, given);
+    cost = {call.steps, context.progress() > progress};
     return answer;
   };
   if (auto played = run_sandboxed(
@@ -92,13 +92,13 @@ Result<Footage> play_script(const std::filesystem::path& script, const ScriptOpt
       !played)
     return std::unexpected(played.error());
 
-  Footage& footage = theatre.footage;
+  Footage& footage = context.footage;
   if (footage.acts.empty())
     return fail(std::format("{} ends at {:.2f} s, before the start at {} s.", script.string(),
-                            theatre.time_s(), options.start_s),
+                            context.time_s(), options.start_s),
                 "Give an earlier --start.");
-  std::ranges::move(theatre.conversation.sounds(), std::back_inserter(footage.sounds));
-  footage.inputs.assign(theatre.reach.read().begin(), theatre.reach.read().end());
+  std::ranges::move(context.conversation.sounds(), std::back_inserter(footage.sounds));
+  footage.inputs.assign(context.files.read().begin(), context.files.read().end());
   return std::move(footage);
 }
 

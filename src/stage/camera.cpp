@@ -17,7 +17,7 @@ constexpr float safe_area = 0.9f;
 constexpr float calm_height = 0.66f;
 
 /// What one shot must keep in the picture: a spread of points on the skin above `cut_m`.
-struct Subject {
+struct ShotSubject {
   const Avatar* avatar;
   const Take* take;
   Run frames;
@@ -35,7 +35,7 @@ struct Subject {
   }
 };
 
-std::vector<Vec3> plan_targets(const Subject& subject, float height_m) {
+std::vector<Vec3> plan_targets(const ShotSubject& subject, float height_m) {
   const auto fps = static_cast<float>(subject.take->fps);
   const float cut_m = subject.cut_m;
   std::vector<Bounds> boxes(subject.frames.size());
@@ -63,9 +63,9 @@ std::vector<Camera> plan_shot(const Avatar& avatar, const Take& take, float aspe
                             : std::numeric_limits<float>::lowest();
   const Vec2 half_view = Vec2(aspect, 1) * std::tan(short_side_fov / 2) / std::min(aspect, 1.f);
   const Quat tilt = glm::angleAxis(shot.yaw, y_axis) * glm::angleAxis(-shot.look_down, x_axis);
-  const Subject subject{&avatar, &take, frames,
-                        spread_points(vertices, std::max<std::size_t>(400, vertices.size() / 60)),
-                        cut_m};
+  const ShotSubject subject{
+      &avatar, &take, frames,
+      spread_points(vertices, std::max<std::size_t>(400, vertices.size() / 60)), cut_m};
   const std::vector<Vec3> targets = plan_targets(subject, height_m);
 
   std::vector<float> needed(

@@ -4,7 +4,7 @@
 #include "baolero/animate/liven.hpp"
 #include "baolero/animate/retarget.hpp"
 #include "baolero/core/smoothing.hpp"
-#include "script.hpp"
+#include "timeline.hpp"
 
 namespace baolero::staging {
 namespace {
@@ -48,15 +48,17 @@ Feeling mood_at(const Track& track, float time_s) {
   return mood ? mood->second : Feeling::neutral;
 }
 
-class Rehearsal {
+class TimelineAnimator {
  public:
-  Rehearsal(const Script& script, float fps)
-      : script_(script), fps_(fps), count_(static_cast<std::size_t>(script.now_s() * fps) + 1) {}
+  TimelineAnimator(const StoryTimeline& timeline, float fps)
+      : timeline_(timeline),
+        fps_(fps),
+        count_(static_cast<std::size_t>(timeline.now_s() * fps) + 1) {}
 
   Acting act_out() {
-    const int actors = static_cast<int>(script_.tracks.size());
+    const int actors = static_cast<int>(timeline_.tracks.size());
     for (int actor = 0; actor < actors; ++actor) {
-      acting_.parts.push_back(animate_track(script_.tracks[actor], fps_, count_));
+      acting_.parts.push_back(animate_track(timeline_.tracks[actor], fps_, count_));
       acting_.firmness.push_back(firmness(actor, false));
       add_breath(actor);
     }
@@ -64,14 +66,14 @@ class Rehearsal {
     for (int actor = 0; actor < actors; ++actor) turn_head(actor);
     for (std::size_t t = 0; t < count_; ++t)
       for (const bool first : {true, false})
-        for (const Touch& touch : script_.touches) close(touch, t, first);
+        for (const Touch& touch : timeline_.touches) close(touch, t, first);
     place_props();
     for (int actor = 0; actor < actors; ++actor) show_face(actor);
     return std::move(acting_);
   }
 
  private:
-  const Physique& body(int actor) const { return *script_.tracks[actor].body; }
+  const Physique& body(int actor) const { return *timeline_.tracks[actor].body; }
   PosedBody posed(int actor, std::size_t t) const {
     return pose_body(body(actor).proportions(), acting_.parts[actor].frames[t].pose);
   }
@@ -79,9 +81,9 @@ class Rehearsal {
   std::vector<float> firmness(int actor, bool of_head) const {
     constexpr float spread_s = 0.15f;
     std::vector<float> firm(count_);
-    for (const Touch& touch : script_.touches)
+    for (const Touch& touch : timeline_.touches)
       for (const int end : {0, 1}) {
-        const ReachEnd& own = touch.link.ends[end];
+        const IkGoalEnd& own = touch.link.ends[end];
         const bool on_head = !own.name.on_prop() &&
                              (own.skin.bones[0] == Bone::head || own.skin.bones[0] == Bone::neck ||
                               body(actor).avatar().soft_body);
@@ -116,7 +118,7 @@ class Rehearsal {
   std::optional<Vec2> look_at(int actor, std::size_t t) const {
     constexpr float unseen_deg = 140;  // A target this far to the side is ignored.
     constexpr float seen_deg = 100;
-    const Look* look = current(script_.tracks[actor].looks, t / fps_, &Look::time_s);
+    const GazeKey* look = current(timeline_.tracks[actor].gaze_keys, t / fps_, &GazeKey::time_s);
     if (!look || (look->actor < 0 && look->prop < 0 && !look->point)) return std::nullopt;
     Vec3 target = look->point.value_or(Vec3(0));
     if (look->actor >= 0) target = eyes_of(look->actor, posed(look->actor, t));
@@ -138,7 +140,7 @@ class Rehearsal {
     constexpr float neck_share = 0.4f;  // Of the head's turn.
     constexpr float max_gaze_rad = 0.6f;
     constexpr float gaze_gain = 1.5f;
-    const Track& track = script_.tracks[actor];
+    const Track& track = timeline_.tracks[actor];
     const auto firm = firmness(actor, true);
     const auto looks = tabulate(
         count_, [&](std::size_t t) { return Vec3(look_at(actor, t).value_or(Vec2(0)), 0); });
@@ -231,14 +233,14 @@ class Rehearsal {
     constexpr float settle_s = 0.6f;
     constexpr float pop_s = 0.15f;
     acting_.props.clear();
-    for (const PropTrack& prop : script_.props) {
-      const auto where = [&](const Whereabouts& place, std::size_t t) {
+    for (const PropTrack& prop : timeline_.props) {
+      const auto where = [&](const PropPlacement& place, std::size_t t) {
         return place.holder < 0 ? place.holding.lies.value_or(Transform())
                                 : place.holding.place(body(place.holder), posed(place.holder, t));
       };
       acting_.props.push_back(tabulate(count_, [&](std::size_t t) {
-        const Whereabouts* now = current(prop.places, t / fps_, &Whereabouts::time_s);
-        const Whereabouts* before = now == prop.places.data() ? now : now - 1;
+        const PropPlacement* now = current(prop.places, t / fps_, &PropPlacement::time_s);
+        const PropPlacement* before = now == prop.places.data() ? now : now - 1;
         const float since_s = t / fps_ - now->time_s;
         Transform place = where(now->shown() ? *now : *before, t);
         if (!now->shown() || !before->shown()) {
@@ -261,7 +263,7 @@ class Rehearsal {
     constexpr float talk_fade_s = 0.15f;
     constexpr float kept_smile_share = 0.7f;
     constexpr double blink_stagger_s = 1.3;  // So that actors do not blink together.
-    const Track& track = script_.tracks[actor];
+    const Track& track = timeline_.tracks[actor];
     const Mouthing voice(track.lines);
     FaceWeights felt;
     for (std::size_t t = 0; t < count_; ++t) {
@@ -292,7 +294,7 @@ class Rehearsal {
     }
   }
 
-  const Script& script_;
+  const StoryTimeline& timeline_;
   float fps_;
   std::size_t count_;
   Acting acting_;
@@ -300,6 +302,8 @@ class Rehearsal {
 
 }  // namespace
 
-Acting act_out(const Script& script, float fps) { return Rehearsal(script, fps).act_out(); }
+Acting act_out(const StoryTimeline& timeline, float fps) {
+  return TimelineAnimator(timeline, fps).act_out();
+}
 
 }  // namespace baolero::staging

@@ -33,12 +33,12 @@ float seat_room_m(const Physique& body, const Place& seat) {
 
 }  // namespace
 
-Blocking::Blocking(const Production& production, Script& script)
-    : production_(production), script_(script), random_(production.plan->seed) {
+Blocking::Blocking(const Production& production, StoryTimeline& timeline)
+    : production_(production), timeline_(timeline), random_(production.plan->seed) {
   constexpr float opening_pause_s = 0.4f;
   place_cast();
   place_props();
-  for (Track& track : script_.tracks) {
+  for (Track& track : timeline_.tracks) {
     track.add(0, track.suited(standing()));
     track.wait_until(opening_pause_s);
   }
@@ -59,18 +59,18 @@ void Blocking::place_cast() {
     const float out =
         cast.size() == 1 ? 0 : side * std::array{front_x_m, -front_x_m, back_x_m, -back_x_m}.at(i);
     const Vec3 home(out * (1 + varied_share * vary()), 0, i < 2 ? actors_z_m : -back_row_m);
-    script_.tracks.push_back(
+    timeline_.tracks.push_back(
         {.body = &production_.bodies[i], .footing = {home, inward_heading(2.f * home)}});
     const auto seat =
         cast[i].place.starts_with("seat") ? seat_for(actor, cast[i].place) : std::nullopt;
-    Footing& footing = script_.tracks[i].footing;
+    Footing& footing = timeline_.tracks[i].footing;
     if (seat)
       footing = *seat;
     else if (!cast[i].place.empty())
       footing = goal_for(actor, cast[i].place);
     else
       footing.place = clear_place(actor, home);
-    if (script_.tracks[i].offstage()) footing.heading = heading_along(-footing.place);
+    if (timeline_.tracks[i].offstage()) footing.heading = heading_along(-footing.place);
     if (cast[i].place.starts_with("seat")) take_stance(actor, Stance::seat);
   }
 }
@@ -80,11 +80,11 @@ void Blocking::place_props() {
   int lying = 0;
   for (const PlannedProp& planned : production_.plan->props) {
     const int prop = add_prop(planned.kind);
-    script_.props[prop].id = planned.id;
-    Whereabouts& first = script_.props[prop].places[0];
+    timeline_.props[prop].id = planned.id;
+    PropPlacement& first = timeline_.props[prop].places[0];
     const int holder = production_.actor(planned.holder);
-    script_.props[prop].owner = holder;
-    if (holder >= 0 && script_.tracks[holder].prop < 0) hand_to(holder, prop, false);
+    timeline_.props[prop].owner = holder;
+    if (holder >= 0 && timeline_.tracks[holder].prop < 0) hand_to(holder, prop, false);
     if (holder >= 0) continue;
     const Vec3 place(spacing_m * ((lying + 1) >> 1) * (lying % 2 == 0 ? -1 : 1), 0, props_z_m);
     first.holding.lies = {place, no_rotation, Vec3(first.holding.thing->scale)};
@@ -93,11 +93,11 @@ void Blocking::place_props() {
 }
 
 void Blocking::gather(std::span<const int> actors) {
-  float time_s = actors.empty() ? script_.now_s() : 0;
-  for (const int actor : actors) time_s = std::max(time_s, script_.tracks[actor].now_s());
-  for (int actor = 0; actor < std::ssize(script_.tracks); ++actor)
+  float time_s = actors.empty() ? timeline_.now_s() : 0;
+  for (const int actor : actors) time_s = std::max(time_s, timeline_.tracks[actor].now_s());
+  for (int actor = 0; actor < std::ssize(timeline_.tracks); ++actor)
     if (actors.empty() || std::ranges::contains(actors, actor))
-      script_.tracks[actor].wait_until(time_s);
+      timeline_.tracks[actor].wait_until(time_s);
 }
 
 void Blocking::walk(int actor, const Footing& goal, const Gait& gait) {
@@ -105,26 +105,26 @@ void Blocking::walk(int actor, const Footing& goal, const Gait& gait) {
   std::vector<Bounds> obstacles =
       production_.set ? production_.set->furniture : std::vector<Bounds>();
   std::erase_if(obstacles, [&](const Bounds& box) {
-    return box.low.y > script_.tracks[actor].body->height_m();
+    return box.low.y > timeline_.tracks[actor].body->height_m();
   });
   const auto add = [&](Vec3 place, float radius_m) {
     obstacles.push_back({place - radius_m, place + radius_m});
   };
-  for (const Track& other : script_.tracks)
-    if (&other != &script_.tracks[actor] && !gait.pose) {
+  for (const Track& other : timeline_.tracks)
+    if (&other != &timeline_.tracks[actor] && !gait.pose) {
       add(other.footing.place, other.radius_m());
       if (other.stance != Stance::stand)
         add(other.footing.ahead(other.seat.hips.z * other.body->leg_m()), other.radius_m());
     }
-  for (const PropTrack& prop : script_.props)
+  for (const PropTrack& prop : timeline_.props)
     if (const auto& lies = prop.places.back().holding.lies) add(lies->translation, prop_radius_m);
-  go_to(script_.tracks[actor], goal, obstacles, gait);
+  go_to(timeline_.tracks[actor], goal, obstacles, gait);
 }
 
 bool Blocking::is_clear(Vec3 place, float radius_m, std::span<const int> except) const {
   constexpr float gap_m = 0.1f;
-  for (int other = 0; other < std::ssize(script_.tracks); ++other)
-    if (const Track& track = script_.tracks[other];
+  for (int other = 0; other < std::ssize(timeline_.tracks); ++other)
+    if (const Track& track = timeline_.tracks[other];
         !std::ranges::contains(except, other) &&
         glm::distance(track.footing.place, place) < radius_m + track.radius_m() + gap_m)
       return false;
@@ -139,16 +139,16 @@ Vec3 Blocking::clear_place(int actor, Vec3 place) const {
     const float aside_m = search_step_m * ((tries + 1) >> 1) * (tries % 2 == 0 ? -1 : 1);
     const bool offstage = std::abs(place.x) > wings_x_m;
     const Vec3 tried = place + (offstage ? z_axis * (search_step_m * tries) : x_axis * aside_m);
-    if (is_clear(tried, script_.tracks[actor].radius_m(), std::array{actor})) return tried;
+    if (is_clear(tried, timeline_.tracks[actor].radius_m(), std::array{actor})) return tried;
   }
 }
 
 void Blocking::enter(int actor) {
   constexpr float alone_x_m = 0.3f;
   constexpr float joining_x_m = 0.9f;
-  const Track& track = script_.tracks[actor];
+  const Track& track = timeline_.tracks[actor];
   if (!track.offstage()) return;
-  const bool alone = std::ranges::all_of(script_.tracks, &Track::offstage);
+  const bool alone = std::ranges::all_of(timeline_.tracks, &Track::offstage);
   const Vec3 place = clear_place(
       actor,
       {std::copysign(alone ? alone_x_m : joining_x_m, track.footing.place.x), 0, actors_z_m});
@@ -158,7 +158,7 @@ void Blocking::enter(int actor) {
 void Blocking::turn_to(int actor, Vec3 point) {
   constexpr float max_cheats = 1.5f;    // How far one may turn to the audience, times `cheat_rad`.
   constexpr float least_turn_deg = 18;  // A smaller turn is not worth a step.
-  const Track& track = script_.tracks[actor];
+  const Track& track = timeline_.tracks[actor];
   const float straight = heading_along(point - track.footing.place);
   const float heading =
       straight - std::clamp(straight, -max_cheats * cheat_rad, max_cheats * cheat_rad);
@@ -174,8 +174,8 @@ PerRole<Footing> Blocking::pair_up(PerRole<int> actors, float gap, bool beside) 
   constexpr float max_from_middle_m = 0.8f;
   constexpr float search_step_m = 0.2f;
   constexpr float beside_turn_deg = 6;
-  const Track& a = script_.tracks[actors[0]];
-  const Track& b = script_.tracks[actors[1]];
+  const Track& a = timeline_.tracks[actors[0]];
+  const Track& b = timeline_.tracks[actors[1]];
   const auto reach_m = [&](const Track& track) {
     return track.body->extent().high[beside ? 0 : 2];
   };
@@ -205,7 +205,7 @@ Footing Blocking::goal_for(int actor, const std::string& place) {
   constexpr float min_z_m = -0.3f;
   constexpr float max_z_m = 0.9f;
   constexpr float before_seat_m = 0.45f;
-  const Footing& now = script_.tracks[actor].footing;
+  const Footing& now = timeline_.tracks[actor].footing;
   const float side = now.place.x > 0 ? 1 : -1;
   const Vec3 across(-side * (across_x_m + varied_m * vary()), 0,
                     std::clamp(now.place.z, min_z_m, max_z_m));
@@ -225,7 +225,7 @@ std::vector<Place> Blocking::seats() const {
 }
 
 std::optional<Footing> Blocking::seat_for(int actor, const std::string& place) const {
-  const Track& track = script_.tracks[actor];
+  const Track& track = timeline_.tracks[actor];
   const Vec3 wanted = place == "seat"
                           ? track.footing.place
                           : production_.place(place).value_or(Place{track.footing.place}).position;
@@ -250,7 +250,7 @@ void Blocking::take_stance(int actor, Stance stance) {
   constexpr float soft_back_share = 0.35f;  // Of a soft body's depth, behind the seat's edge.
   constexpr float seat_back_legs = 0.3f;
   constexpr float dangling_drop_legs = 0.38f;
-  Track& track = script_.tracks[actor];
+  Track& track = timeline_.tracks[actor];
   const Physique& body = *track.body;
   const float leg_m = body.leg_m();
   const std::vector<Place> all = seats();
@@ -285,42 +285,42 @@ void Blocking::take_stance(int actor, Stance stance) {
 }
 
 int Blocking::add_prop(const std::string& kind) {
-  const Thing* thing = &production_.things.at(kind);
-  script_.props.push_back({"", kind, thing, {{.time_s = -1, .holding = {thing}}}});
-  return static_cast<int>(script_.props.size()) - 1;
+  const SizedProp* thing = &production_.things.at(kind);
+  timeline_.props.push_back({"", kind, thing, {{.time_s = -1, .holding = {thing}}}});
+  return static_cast<int>(timeline_.props.size()) - 1;
 }
 
 void Blocking::hand_to(int actor, int prop, bool turned_round) {
   constexpr float grip_curl = 0.6f;
   constexpr float open_radius_heights = 0.065f;  // A thicker prop is held in a flat hand.
   constexpr float closed_radius_heights = -0.01f;
-  Track& track = script_.tracks[actor];
-  const Holding holding{script_.props[prop].thing, turned_round};
-  script_.props[prop].places.push_back({track.keys.empty() ? -1 : track.now_s(), actor, holding});
-  script_.props[prop].owner = actor;
+  Track& track = timeline_.tracks[actor];
+  const Holding holding{timeline_.props[prop].thing, turned_round};
+  timeline_.props[prop].places.push_back({track.keys.empty() ? -1 : track.now_s(), actor, holding});
+  timeline_.props[prop].owner = actor;
   track.prop = prop;
   track.turned_round = turned_round;
 
-  Party party{track.body, {}, standing(), holding};
-  party.key.arms[Side::right] = Vec4(-66, 22, 14, 72) * degree;
-  solve_meeting({&party, 1}, {});
-  track.carry = party.key;
+  Participant participant{track.body, {}, standing(), holding};
+  participant.key.arms[Side::right] = Vec4(-66, 22, 14, 72) * degree;
+  solve_meeting({&participant, 1}, {});
+  track.carry = participant.key;
   const float thickness = holding.used().radius_m * holding.thing->scale / track.body->height_m();
   track.carry.fingers[Side::right] =
       Vec4(grip_curl * ramp(open_radius_heights, closed_radius_heights, thickness));
 }
 
 void Blocking::put_away(int actor) {
-  Track& track = script_.tracks[actor];
+  Track& track = timeline_.tracks[actor];
   if (track.prop < 0) return;
-  PropTrack& prop = script_.props[std::exchange(track.prop, -1)];
+  PropTrack& prop = timeline_.props[std::exchange(track.prop, -1)];
   if (prop.places.back().holder == actor) prop.places.push_back({track.now_s(), -1, {prop.thing}});
 }
 
 void Blocking::bring_out(int actor, int prop) {
   constexpr float reach_s = 0.35f;
   constexpr float swap_s = 0.15f;
-  Track& track = script_.tracks[actor];
+  Track& track = timeline_.tracks[actor];
   if (track.prop == prop) return;
   KeyPose behind = standing();
   behind.arms[Side::right] = Vec4(-60, -55, -70, 50) * degree;

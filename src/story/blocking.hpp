@@ -3,7 +3,7 @@
 #include <random>
 
 #include "gait.hpp"
-#include "script.hpp"
+#include "timeline.hpp"
 
 namespace baolero::staging {
 
@@ -14,7 +14,7 @@ inline constexpr float cheat_rad = 16 * degree;
 class Blocking {
  public:
   /// Puts the cast and the props where the film begins.
-  Blocking(const Production& production, Script& script);
+  Blocking(const Production& production, StoryTimeline& timeline);
 
   /// A number that the seed varies, from -1 to 1.
   float vary();
@@ -53,7 +53,7 @@ class Blocking {
   void place_props();
 
   const Production& production_;
-  Script& script_;
+  StoryTimeline& timeline_;
   std::mt19937 random_;
 };
 

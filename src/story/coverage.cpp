@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <glm/gtx/component_wise.hpp>
 
-#include "script.hpp"
 #include "solids.hpp"
+#include "timeline.hpp"
 
 namespace baolero::staging {
 namespace {
@@ -31,8 +31,9 @@ std::vector<Cue> edit(std::vector<Cue> cues, float end_s) {
 /// Frames one cue with a camera that stands still, but for a slow push in.
 class Setup {
  public:
-  Setup(const Script& script, const Acting& acting, const Cue& cue, Run frames, float aspect)
-      : script_(script), acting_(acting), cue_(cue), aspect_(aspect) {
+  Setup(const StoryTimeline& timeline, const Acting& acting, const Cue& cue, Run frames,
+        float aspect)
+      : timeline_(timeline), acting_(acting), cue_(cue), aspect_(aspect) {
     constexpr float looks_per_s = 6;
     constexpr float stage_half_m = 1.1f;  // Half the width that a square wide shot shows.
     constexpr float max_stage_half_m = 1.9f;
@@ -127,8 +128,8 @@ class Setup {
     constexpr float below_touch_heights = 0.1f;
     Moment& moment = moments_.emplace_back();
     std::vector<Vec3> stands;
-    for (int actor = 0; actor < std::ssize(script_.tracks); ++actor) {
-      const Physique& body = *script_.tracks[actor].body;
+    for (int actor = 0; actor < std::ssize(timeline_.tracks); ++actor) {
+      const Physique& body = *timeline_.tracks[actor].body;
       const PosedBody posed = pose_body(body.proportions(), acting_.parts[actor].frames[t].pose);
       moment.bodies.emplace_back(body, posed);
       const bool on_stage = std::abs(posed.positions[Bone::hips].x) < on_stage_x_m ||
@@ -138,7 +139,7 @@ class Setup {
       stands.push_back(flatten(posed.positions[Bone::hips]));
       facing_ += posed.rotations[Bone::hips] * z_axis;
 
-      const Bulk& head = body.trunk().back();
+      const BodyEllipsoid& head = body.trunk().back();
       const Vec3 middle = body.carry(posed, head.bone, head.centre);
       for (const float ahead : {0.f, face_radii})
         moment.sights.emplace_back(
@@ -159,10 +160,10 @@ class Setup {
     }
     if (stands.size() == 2) line_ += stands[1] - stands[0];
     const float time_s = t / acting_.parts[0].fps;
-    for (const Touch& touch : script_.touches)
+    for (const Touch& touch : timeline_.touches)
       if (const int actor = touch.actors[0];
           touch.firmness(time_s) > held_firmness && cue_.kind != ShotKind::reaction) {
-        const Physique& body = *script_.tracks[actor].body;
+        const Physique& body = *timeline_.tracks[actor].body;
         const Vec3 point =
             touch.link.ends[0]
                 .at(body, pose_body(body.proportions(), acting_.parts[actor].frames[t].pose),
@@ -176,15 +177,15 @@ class Setup {
 
   void watch_props(int actor, std::size_t t) {
     constexpr float near_m = 0.7f;  // A prop that is farther from the actor is not framed.
-    for (std::size_t prop = 0; prop < script_.props.size(); ++prop) {
+    for (std::size_t prop = 0; prop < timeline_.props.size(); ++prop) {
       const Transform& place = acting_.props[prop][t];
       const Vec3 hips =
-          acting_.parts[actor].frames[t].pose.travel * script_.tracks[actor].body->leg_m();
+          acting_.parts[actor].frames[t].pose.travel * timeline_.tracks[actor].body->leg_m();
       for (int corner = 0; corner < 8 && place.scale.x > 0 &&
                            glm::length(flatten(place.translation - hips)) < near_m;
            ++corner)
         points_.push_back(
-            transform_point(place.matrix(), script_.props[prop].thing->box.corner(corner)));
+            transform_point(place.matrix(), timeline_.props[prop].thing->box.corner(corner)));
     }
   }
 
@@ -207,7 +208,7 @@ class Setup {
     return hidden;
   }
 
-  const Script& script_;
+  const StoryTimeline& timeline_;
   const Acting& acting_;
   const Cue& cue_;
   float aspect_;
@@ -218,14 +219,14 @@ class Setup {
 
 }  // namespace
 
-std::vector<Camera> cover(const Script& script, const Acting& acting,
+std::vector<Camera> cover(const StoryTimeline& timeline, const Acting& acting,
                           std::span<const Bounds> furniture, float aspect) {
   constexpr float cut_yaw_deg = 10;
   constexpr float push_share = 0.05f;  // Of the camera's distance, by which a shot moves in.
   constexpr float whole_push_s = 4;    // A shorter shot moves in less.
   const float fps = acting.parts[0].fps;
   const std::size_t count = acting.parts[0].frames.size();
-  const std::vector<Cue> cues = edit(script.cues, script.now_s());
+  const std::vector<Cue> cues = edit(timeline.cues, timeline.now_s());
   std::vector<Camera> cameras;
   for (std::size_t i = 0; i < cues.size(); ++i) {
     const Run frames{cameras.size(),
@@ -237,7 +238,7 @@ std::vector<Camera> cover(const Script& script, const Acting& acting,
     const float wished = cues[i].kind == ShotKind::establishing
                              ? 0
                              : (i % 2 == 0 ? -cut_yaw_deg : cut_yaw_deg) * degree;
-    const Camera camera = Setup(script, acting, cues[i], frames, aspect).best(furniture, wished);
+    const Camera camera = Setup(timeline, acting, cues[i], frames, aspect).best(furniture, wished);
     for (std::size_t t = frames.begin; t < frames.end; ++t) {
       const float back = push_share * std::min((frames.end - t) / fps / whole_push_s,
                                                1.f * (frames.end - t) / frames.size());

@@ -18,20 +18,20 @@ float haste_of(Feeling mood) {
 class Director {
  public:
   explicit Director(const Production& production)
-      : production_(production), blocking_(production, script_) {}
+      : production_(production), blocking_(production, timeline_) {}
 
-  Script direct() {
+  StoryTimeline direct() {
     constexpr float closing_pause_s = 0.8f;
     const auto& actions = production_.plan->actions;
-    script_.cues.emplace_back();
-    for (std::size_t i = 0; i < actions.size() && script_.now_s() <= limits::max_story_s; ++i) {
+    timeline_.cues.emplace_back();
+    for (std::size_t i = 0; i < actions.size() && timeline_.now_s() <= limits::max_story_s; ++i) {
       const bool strolls = i + 1 < actions.size() && is_stroll(actions[i], actions[i + 1]);
       run(actions[i], strolls ? &actions[i + 1] : nullptr);
       i += strolls ? 1 : 0;
     }
-    script_.tracks[0].wait_until(script_.now_s() + closing_pause_s);
+    timeline_.tracks[0].wait_until(timeline_.now_s() + closing_pause_s);
     blocking_.gather();
-    return std::move(script_);
+    return std::move(timeline_);
   }
 
  private:
@@ -52,7 +52,7 @@ class Director {
     const auto found = production_.actions.find(name);
     if (found == production_.actions.end() || any_step(*found->second, &ActionStep::perform))
       return;
-    StepPlayer player(production_, script_, blocking_, within, *found->second, actors, prop,
+    StepPlayer player(production_, timeline_, blocking_, within, *found->second, actors, prop,
                       inserted_haste);
     if (actors[1] >= 0) blocking_.bring_out(actors[1], -1);
     player.play(player.action().prepare);
@@ -61,7 +61,7 @@ class Director {
   }
 
   void stand_up(int actor, const PlannedAction& within) {
-    if (script_.tracks[actor].stance != Stance::stand) insert("stand", within, {actor, -1});
+    if (timeline_.tracks[actor].stance != Stance::stand) insert("stand", within, {actor, -1});
   }
 
   /// The plan's, or else one of the kind that the action usually has. Each of several has their
@@ -69,27 +69,27 @@ class Director {
   int choose_prop(const PlannedAction& planned, const Action& action, int role, int actor,
                   bool first) {
     if (action.props[role].empty()) return -1;
-    const auto named = std::ranges::find(script_.props, planned.prop, &PropTrack::id);
-    const bool is_named = !planned.prop.empty() && named != script_.props.end();
+    const auto named = std::ranges::find(timeline_.props, planned.prop, &PropTrack::id);
+    const bool is_named = !planned.prop.empty() && named != timeline_.props.end();
     std::string kind = is_named ? named->kind : action.props[role];
     const auto swap =
         std::ranges::find(action.swaps, kind, &std::pair<std::string, std::string>::first);
     if (is_named && first) {
-      const auto prop = static_cast<int>(named - script_.props.begin());
+      const auto prop = static_cast<int>(named - timeline_.props.begin());
       if (swap == action.swaps.end()) return prop;
       fetch_prop(planned, action, actor, prop);
     }
     if (swap != action.swaps.end()) kind = swap->second;
-    const int held = script_.tracks[actor].prop;
-    return held >= 0 && script_.props[held].kind == kind ? held : blocking_.add_prop(kind);
+    const int held = timeline_.tracks[actor].prop;
+    return held >= 0 && timeline_.props[held].kind == kind ? held : blocking_.add_prop(kind);
   }
 
   void fetch_prop(const PlannedAction& planned, const Action& action, int actor, int prop) {
     constexpr float max_x_m = 1.f;
     const bool picks_up = walks_to(action, Aim::prop);
-    if (const int owner = script_.props[prop].owner; owner >= 0 && owner != actor && !picks_up)
+    if (const int owner = timeline_.props[prop].owner; owner >= 0 && owner != actor && !picks_up)
       blocking_.bring_out(owner, prop);
-    const Whereabouts now = script_.props[prop].places.back();
+    const PropPlacement now = timeline_.props[prop].places.back();
     if (now.holder != actor && (now.shown() || picks_up)) {
       stand_up(actor, planned);
       blocking_.bring_out(actor, -1);
@@ -103,8 +103,8 @@ class Director {
     if (!picks_up || now.holding.lies) return;
     // What is to be picked up has lain there since it was last seen.
     blocking_.bring_out(actor, -1);
-    Whereabouts& last = script_.props[prop].places.back();
-    const Vec3 before = script_.tracks[actor].footing.place;
+    PropPlacement& last = timeline_.props[prop].places.back();
+    const Vec3 before = timeline_.tracks[actor].footing.place;
     last.holding.lies = {{std::clamp(0.5f * before.x, -max_x_m, max_x_m), 0, props_z_m},
                          no_rotation,
                          Vec3(last.holding.thing->scale)};
@@ -121,7 +121,7 @@ class Director {
     PerRole<int> props{-1, -1};
     for (int role = 0; role < 2 && actors[role] >= 0; ++role) {
       const int actor = actors[role];
-      const Stance stance = script_.tracks[actor].stance;
+      const Stance stance = timeline_.tracks[actor].stance;
       const bool stays = role == 1 && !action.for_two;
       if (role == 1 && rises(role) && stance != Stance::floor) {
         stand_up(actor, planned);
@@ -133,7 +133,7 @@ class Director {
       props[role] = choose_prop(planned, action, role, actor, first && role == 0);
       if (props[role] >= 0) fetch_prop(planned, action, actor, props[role]);
     }
-    StepPlayer player(production_, script_, blocking_, planned, action, actors, props[0], haste);
+    StepPlayer player(production_, timeline_, blocking_, planned, action, actors, props[0], haste);
     for (int role = 0; role < 2 && actors[role] >= 0; ++role)
       if (props[role] < 0 && player.needs_hand(role)) blocking_.bring_out(actors[role], -1);
     blocking_.gather(std::span(actors).first(actors[1] < 0 ? 1 : 2));
@@ -145,9 +145,9 @@ class Director {
     for (Utterance utterance : production_.speeches.at(&planned)) {
       utterance.start_s += time_s;
       spoken_s_ = utterance.start_s + utterance.duration_s;
-      script_.captions.push_back(utterance);
+      timeline_.captions.push_back(utterance);
       if (!planned.narrated)
-        script_.tracks[production_.actor(planned.who[0])].lines.push_back(utterance);
+        timeline_.tracks[production_.actor(planned.who[0])].lines.push_back(utterance);
     }
   }
 
@@ -160,26 +160,27 @@ class Director {
     const Feeling mood = planned.mood != Feeling::neutral
                              ? planned.mood
                              : find_feeling(action.mood).value_or(Feeling::neutral);
-    const float start_s = script_.now_s();
+    const float start_s = timeline_.now_s();
     const int whom = production_.actor(planned.whom);
     std::vector<int> all;
     all.reserve(planned.who.size() + 1);
     for (const std::string& id : planned.who) all.push_back(production_.actor(id));
     const std::size_t doers = all.size();
     if (whom >= 0) all.push_back(whom);
-    for (int actor = 0; actor < std::ssize(script_.tracks); ++actor) {
-      Track& track = script_.tracks[actor];
+    for (int actor = 0; actor < std::ssize(timeline_.tracks); ++actor) {
+      Track& track = timeline_.tracks[actor];
       const bool in = std::ranges::contains(all, actor);
       const bool glad = mood == Feeling::happy || mood == Feeling::loving;
       track.moods.emplace_back(
           start_s, in && (actor != whom || action.for_two || glad) ? mood : Feeling::neutral);
-      if (!in) track.looks.push_back({start_s, all[0]});
+      if (!in) track.gaze_keys.push_back({start_s, all[0]});
     }
     if (planned.shot != ShotKind::automatic)
-      script_.cues.push_back({start_s, planned.shot,
-                              planned.shot == ShotKind::reaction ? std::vector{all.back()} : all});
+      timeline_.cues.push_back(
+          {start_s, planned.shot,
+           planned.shot == ShotKind::reaction ? std::vector{all.back()} : all});
     else if (&planned != production_.plan->actions.data())
-      script_.cues.push_back({start_s, ShotKind::two_shot, all});
+      timeline_.cues.push_back({start_s, ShotKind::two_shot, all});
     if (planned.narrated) speak(planned, start_s);
 
     // Those who do it together are a little apart in time, as people are.
@@ -191,13 +192,13 @@ class Director {
       players.back().play(players.back().action().prepare);
     }
     blocking_.gather(all);
-    const float begin_s = script_.tracks[all[0]].now_s();
+    const float begin_s = timeline_.tracks[all[0]].now_s();
     if (planned.shot == ShotKind::automatic && !walks_to(action, Aim::place))
-      script_.cues.push_back({begin_s, ShotKind::two_shot, all});
+      timeline_.cues.push_back({begin_s, ShotKind::two_shot, all});
     if (!planned.narrated) speak(planned, begin_s);
     if (stroll) speak(*stroll, begin_s);
     for (std::size_t i = 0; i < doers; ++i) {
-      const Track& track = script_.tracks[all[i]];
+      const Track& track = timeline_.tracks[all[i]];
       for (float before_s = -1;
            before_s < 0 || (action.loops && track.now_s() < spoken_s_ - least_loop_s &&
                             track.now_s() > before_s);) {
@@ -206,27 +207,27 @@ class Director {
       }
       players[i].finish();
     }
-    script_.tracks[all[0]].wait_until(spoken_s_);
+    timeline_.tracks[all[0]].wait_until(spoken_s_);
     blocking_.gather();
   }
 
   const Production& production_;
-  Script script_;
+  StoryTimeline timeline_;
   Blocking blocking_;
   float spoken_s_ = 0;
 };
 
 }  // namespace
 
-float Script::now_s() const {
+float StoryTimeline::now_s() const {
   return std::ranges::max(tracks | std::views::transform(&Track::now_s));
 }
 
-Holding Script::holding(int actor) const {
+Holding StoryTimeline::holding(int actor) const {
   const Track& track = tracks[actor];
   return track.prop < 0 ? Holding() : Holding{props[track.prop].thing, track.turned_round};
 }
 
-Script direct(const Production& production) { return Director(production).direct(); }
+StoryTimeline direct(const Production& production) { return Director(production).direct(); }
 
 }  // namespace baolero::staging

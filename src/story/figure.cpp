@@ -84,21 +84,21 @@ Transform Holding::place(const Physique& holder, const PosedBody& body) const {
           Vec3(thing->scale)};
 }
 
-std::optional<Side> ReachEnd::arm(const Physique& body, const Holding& holding) const {
+std::optional<Side> IkGoalEnd::arm(const Physique& body, const Holding& holding) const {
   if (body.avatar().four_legged) return std::nullopt;
   if (name.on_prop()) return holding.lies ? std::nullopt : std::optional(Side::right);
   return name.spot == Spot::palm ? std::optional(name.side) : std::nullopt;
 }
 
-SurfacePoint ReachEnd::at(const Physique& body, const PosedBody& posed,
-                          const Holding& holding) const {
+SurfacePoint IkGoalEnd::at(const Physique& body, const PosedBody& posed,
+                           const Holding& holding) const {
   if (!name.on_prop()) return {body.position(posed, skin), Physique::normal(posed, skin)};
   const Transform place = holding.place(body, posed);
   return {place.translation + place.rotation * (skin.position * place.scale),
           place.rotation * skin.normal};
 }
 
-ReachEnd find_end(const SpotOf& name, const Physique& body, const Holding& holding) {
+IkGoalEnd find_end(const SpotOf& name, const Physique& body, const Holding& holding) {
   if (name.spot == Spot::prop_grip) return {name, {holding.free().position, holding.free().normal}};
   if (name.spot == Spot::prop_tip)
     return {name,

@@ -35,7 +35,7 @@ void suit_pose(const Physique& body, HumanPose& pose);
 PosedBody pose_key(const Physique& body, const Footing& footing, const KeyPose& key);
 
 /// A prop at the size that suits the cast.
-struct Thing {
+struct SizedProp {
   PropModel shape;
   float scale = 1;
   Bounds box;
@@ -43,7 +43,7 @@ struct Thing {
 
 /// A prop that is in a right hand, or lies somewhere.
 struct Holding {
-  const Thing* thing = nullptr;
+  const SizedProp* thing = nullptr;
   bool turned_round = false;  ///< It is held by the grip for taking.
   std::optional<Transform> lies;
 
@@ -54,7 +54,7 @@ struct Holding {
 };
 
 /// One end of a reach, on a particular body or prop.
-struct ReachEnd {
+struct IkGoalEnd {
   SpotOf name;
   SkinSpot skin;  ///< On a prop it is in the prop's space.
 
@@ -63,11 +63,11 @@ struct ReachEnd {
   SurfacePoint at(const Physique& body, const PosedBody& posed, const Holding& holding) const;
 };
 
-ReachEnd find_end(const SpotOf& name, const Physique& body, const Holding& holding);
+IkGoalEnd find_end(const SpotOf& name, const Physique& body, const Holding& holding);
 
 struct Link {
-  Reach reach;
-  std::array<ReachEnd, 2> ends;
+  IkGoal reach;
+  std::array<IkGoalEnd, 2> ends;
   bool settled = false;  ///< Its skin has been chosen.
 };
 

@@ -10,8 +10,8 @@
 namespace baolero::staging {
 namespace {
 
-/// One number of a party: how unwilling it is to change, and its range.
-struct Freedom {
+/// One number of a participant: how unwilling it is to change, and its range.
+struct DegreeOfFreedom {
   float reluctance, least, most;
 };
 
@@ -20,53 +20,53 @@ constexpr float gentle_pull = 25;
 constexpr float firm_pull = 160;
 
 constexpr float any = 1e3f;
-constexpr auto arm_freedoms = std::to_array<Freedom>({{0.5f, -85 * degree, 75 * degree},
-                                                      {0.45f, -60 * degree, 130 * degree},
-                                                      {0.5f, -85 * degree, 110 * degree},
-                                                      {0.45f, 16 * degree, 145 * degree},
-                                                      {0.6f, -55 * degree, 70 * degree},
-                                                      {0.3f, -95 * degree, 130 * degree}});
+constexpr auto arm_freedoms = std::to_array<DegreeOfFreedom>({{0.5f, -85 * degree, 75 * degree},
+                                                              {0.45f, -60 * degree, 130 * degree},
+                                                              {0.5f, -85 * degree, 110 * degree},
+                                                              {0.45f, 16 * degree, 145 * degree},
+                                                              {0.6f, -55 * degree, 70 * degree},
+                                                              {0.3f, -95 * degree, 130 * degree}});
 constexpr auto trunk_freedoms =
-    std::to_array<Freedom>({{1.6f, -any, any},
-                            {1.6f, -any, any},
-                            {1.1f, -any, any},  // The place and heading.
-                            {5, -0.15f, 0.15f},
-                            {2.2f, -0.68f, 0.07f},
-                            {3, -0.5f, 0.2f},  // The hips.
-                            {1.6f, -0.3f, 1.1f},
-                            {2.2f, -0.5f, 0.5f},
-                            {3, -0.3f, 0.3f},  // The pelvis.
-                            {1.4f, -0.4f, 0.8f},
-                            {1.6f, -0.7f, 0.7f},
-                            {2, -0.5f, 0.5f},  // The spine.
-                            {1, -0.75f, 0.7f},
-                            {1, -1.1f, 1.1f},
-                            {1.2f, -0.5f, 0.5f}});  // The head.
+    std::to_array<DegreeOfFreedom>({{1.6f, -any, any},
+                                    {1.6f, -any, any},
+                                    {1.1f, -any, any},  // The place and heading.
+                                    {5, -0.15f, 0.15f},
+                                    {2.2f, -0.68f, 0.07f},
+                                    {3, -0.5f, 0.2f},  // The hips.
+                                    {1.6f, -0.3f, 1.1f},
+                                    {2.2f, -0.5f, 0.5f},
+                                    {3, -0.3f, 0.3f},  // The pelvis.
+                                    {1.4f, -0.4f, 0.8f},
+                                    {1.6f, -0.7f, 0.7f},
+                                    {2, -0.5f, 0.5f},  // The spine.
+                                    {1, -0.75f, 0.7f},
+                                    {1, -1.1f, 1.1f},
+                                    {1.2f, -0.5f, 0.5f}});  // The head.
 constexpr std::size_t freedom_count = trunk_freedoms.size() + 2 * arm_freedoms.size();
 
-Freedom freedom(std::size_t i) {
+DegreeOfFreedom freedom(std::size_t i) {
   return i < trunk_freedoms.size()
              ? trunk_freedoms[i]
              : arm_freedoms[(i - trunk_freedoms.size()) % arm_freedoms.size()];
 }
 
-float& number(Party& party, std::size_t i) {
-  if (i < 3) return i == 2 ? party.footing.heading : party.footing.place[2 * i];
+float& number(Participant& participant, std::size_t i) {
+  if (i < 3) return i == 2 ? participant.footing.heading : participant.footing.place[2 * i];
   constexpr std::array parts{&KeyPose::hips, &KeyPose::pelvis, &KeyPose::spine, &KeyPose::head};
-  if (i < trunk_freedoms.size()) return (party.key.*parts[i / 3 - 1])[i % 3];
+  if (i < trunk_freedoms.size()) return (participant.key.*parts[i / 3 - 1])[i % 3];
   i -= trunk_freedoms.size();
   const Side side = both_sides[i / arm_freedoms.size()];
   i %= arm_freedoms.size();
-  return i < 4 ? party.key.arms[side][i] : party.key.wrists[side][i - 4];
+  return i < 4 ? participant.key.arms[side][i] : participant.key.wrists[side][i - 4];
 }
 
-bool is_free(const Party& party, std::size_t i) {
-  if (i < 3) return i == 2 ? party.may_turn : party.may_move;
-  if (party.body->avatar().four_legged) return i / 3 == 4;
-  return !party.seated || i >= 6;
+bool is_free(const Participant& participant, std::size_t i) {
+  if (i < 3) return i == 2 ? participant.may_turn : participant.may_move;
+  if (participant.body->avatar().four_legged) return i / 3 == 4;
+  return !participant.seated || i >= 6;
 }
 
-/// The misfits of a meeting of `Count` parties. Lengths are in heights of the taller.
+/// The misfits of a meeting of `Count` participants. Lengths are in heights of the taller.
 template <std::size_t Count>
 class Meeting {
  public:
@@ -74,25 +74,27 @@ class Meeting {
   using Misfits = std::array<float, Count * (2 * freedom_count + Solids::most + 8) +
                                         std::size_t{6} * limits::max_reaches>;
 
-  Meeting(std::span<const Party> parties, std::span<const Link> links, float pull)
-      : wishes_(parties), links_(links), pull_(pull) {
-    for (const Party& party : parties) unit_m_ = std::max(unit_m_, party.body->height_m());
+  Meeting(std::span<const Participant> participants, std::span<const Link> links, float pull)
+      : wishes_(participants), links_(links), pull_(pull) {
+    for (const Participant& participant : participants)
+      unit_m_ = std::max(unit_m_, participant.body->height_m());
     // A spot may lie inside its own bulk, and then the bulks must be let overlap so far.
     for (const Link& link : links)
-      if (link.reach.need != Reach::Need::towards && link.reach.from.spot == Spot::mouth)
-        for (const ReachEnd& end : link.ends)
+      if (link.reach.need != IkGoal::Need::towards && link.reach.from.spot == Spot::mouth)
+        for (const IkGoalEnd& end : link.ends)
           slack_m_ +=
-              std::max(0.f, depth_in_trunk_m(*parties[end.name.role].body, end.skin.position));
+              std::max(0.f, depth_in_trunk_m(*participants[end.name.role].body, end.skin.position));
   }
 
-  std::array<Party, Count> parties_for(const Numbers& numbers) const {
-    std::array<Party, Count> parties;
+  std::array<Participant, Count> participants_for(const Numbers& numbers) const {
+    std::array<Participant, Count> participants;
     for (std::size_t p = 0; p < Count; ++p) {
-      parties[p] = wishes_[p];
+      participants[p] = wishes_[p];
       for (std::size_t i = 0; i < freedom_count; ++i)
-        if (is_free(parties[p], i)) number(parties[p], i) += numbers[p * freedom_count + i];
+        if (is_free(participants[p], i))
+          number(participants[p], i) += numbers[p * freedom_count + i];
     }
-    return parties;
+    return participants;
   }
 
   Misfits operator()(const Numbers& numbers) const {
@@ -102,27 +104,27 @@ class Meeting {
     Misfits misfits{};
     auto* next = misfits.data();
     const auto add = [&](float value) { *next++ = value; };
-    std::array<Party, Count> parties = parties_for(numbers);
+    std::array<Participant, Count> participants = participants_for(numbers);
     std::array<PosedBody, Count> posed;
     std::array<Solids, Count> solids;
     for (std::size_t p = 0; p < Count; ++p) {
-      posed[p] = pose_key(*parties[p].body, parties[p].footing, parties[p].key);
-      solids[p] = Solids(*parties[p].body, posed[p], parties[p].holding);
+      posed[p] = pose_key(*participants[p].body, participants[p].footing, participants[p].key);
+      solids[p] = Solids(*participants[p].body, posed[p], participants[p].holding);
     }
     for (std::size_t p = 0; p < Count; ++p) {
-      add_effort(parties[p], std::span(numbers).subspan(p * freedom_count), add);
-      add_carriage(parties[p], posed[p], add);
+      add_effort(participants[p], std::span(numbers).subspan(p * freedom_count), add);
+      add_carriage(participants[p], posed[p], add);
       for (std::size_t s = 0; s < solids[p].size(); ++s)
         add((overlap_cost + overlap_pull_share * pull_) / unit_m_ *
             solids[p].overlap_m(s, Count == 2 ? &solids[Count - 1 - p] : nullptr, slack_m_));
     }
-    for (const Link& link : links_) add_link(link, parties, posed, add);
+    for (const Link& link : links_) add_link(link, participants, posed, add);
     return misfits;
   }
 
  private:
   template <class Add>
-  void add_effort(Party& party, std::span<const float> changes, Add add) const {
+  void add_effort(Participant& participant, std::span<const float> changes, Add add) const {
     constexpr float unwilling_cost = 12;
     constexpr float squat_lean_rad_per_leg = 0.7f;
     constexpr float moving_cost = 2;
@@ -130,15 +132,16 @@ class Meeting {
     constexpr float out_of_range_pull_share = 0.2f;
     // It costs a small body less to bend by the same angle.
     const float size =
-        party.unwilling ? unwilling_cost : std::sqrt(party.body->height_m() / unit_m_);
+        participant.unwilling ? unwilling_cost : std::sqrt(participant.body->height_m() / unit_m_);
     for (std::size_t i = 0; i < freedom_count; ++i) {
       const auto [reluctance, least, most] = freedom(i);
-      const float value = number(party, i);
+      const float value = number(participant, i);
       const float wished = value - changes[i];
       // A squat leans forward.
-      const float natural = i == 6 && !party.seated ? -squat_lean_rad_per_leg * changes[4] : 0;
+      const float natural =
+          i == 6 && !participant.seated ? -squat_lean_rad_per_leg * changes[4] : 0;
       add((changes[i] - natural) * reluctance * (i < 2 ? moving_cost / unit_m_ : size));
-      add(is_free(party, i)
+      add(is_free(participant, i)
               ? (out_of_range_cost + out_of_range_pull_share * pull_) *
                     (value - std::clamp(value, std::min(least, wished), std::max(most, wished)))
               : 0);
@@ -146,7 +149,7 @@ class Meeting {
   }
 
   template <class Add>
-  void add_carriage(const Party& party, const PosedBody& posed, Add add) const {
+  void add_carriage(const Participant& participant, const PosedBody& posed, Add add) const {
     constexpr float stretch_pull_share = 0.3f;  // The cost of a leg that is too short to reach.
     constexpr float tiptoe_gain = 1.05f;  // Rising hips lift the heels, which lengthens the leg.
     constexpr float tiptoe_from_legs = 0.01f;
@@ -156,29 +159,29 @@ class Meeting {
     constexpr float far_off_balance_cost = 150;
     constexpr float used_prop_tilt_cost = 0.7f;
     constexpr float prop_tilt_cost = 1.6f;
-    const Physique& body = *party.body;
-    const bool stands = !party.seated && !body.avatar().four_legged;
+    const Physique& body = *participant.body;
+    const bool stands = !participant.seated && !body.avatar().four_legged;
     Vec3 feet(0);
     for (const Side side : both_sides) {
       const Vec3 ankle = posed.positions[leg(side).end];
       feet += ankle / 2.f;
       const float span = glm::distance(ankle, posed.positions[leg(side).upper]) / body.leg_m();
-      add(stands
-              ? stretch_pull_share * pull_ *
-                    std::max(
-                        span - 1 - tiptoe_gain * std::max(party.key.hips.y + tiptoe_from_legs, 0.f),
-                        0.f)
-              : 0);
+      add(stands ? stretch_pull_share * pull_ *
+                       std::max(span - 1 -
+                                    tiptoe_gain *
+                                        std::max(participant.key.hips.y + tiptoe_from_legs, 0.f),
+                                0.f)
+                 : 0);
     }
     const Vec3 head = body.carry(posed, body.trunk().back().bone, body.trunk().back().centre);
     const Vec3 off =
         (blend(posed.positions[Bone::hips], head, weight_share) - feet) / body.height_m() -
-        turned(party.footing.heading) * z_axis * weight_ahead_heights;
+        turned(participant.footing.heading) * z_axis * weight_ahead_heights;
     for (const int axis : {0, 2})
       add(stands ? off[axis] * (off_balance_cost + far_off_balance_cost * glm::length(flatten(off)))
                  : 0);
 
-    const Holding& holding = party.holding;
+    const Holding& holding = participant.holding;
     const Vec3 up = holding.thing ? holding.place(body, posed).rotation * y_axis : y_axis;
     const bool tips = std::ranges::any_of(links_, [](const Link& link) {
       return link.reach.from.on_prop() && !link.reach.to.on_prop() &&
@@ -189,36 +192,36 @@ class Meeting {
   }
 
   template <class Add>
-  void add_link(const Link& link, std::span<const Party> parties, std::span<const PosedBody> posed,
-                Add add) const {
+  void add_link(const Link& link, std::span<const Participant> participants,
+                std::span<const PosedBody> posed, Add add) const {
     constexpr float towards_pull = 14;
     constexpr float loose_pull = 9;
     constexpr float lean_falloff_heights = 0.08f;
     constexpr float pull_falloff = 2.5f;  // The misfit beyond which a link's pull levels off.
     constexpr float palm_facing_cost = 1.3f;
     constexpr float facing_cost = 0.6f;
-    const auto at = [&](const ReachEnd& end) {
+    const auto at = [&](const IkGoalEnd& end) {
       const int role = end.name.role;
-      return end.at(*parties[role].body, posed[role], parties[role].holding);
+      return end.at(*participants[role].body, posed[role], participants[role].holding);
     };
     const SurfacePoint from = at(link.ends[0]);
     const SurfacePoint to = at(link.ends[1]);
     const Vec3 miss = (from.position - to.position) / unit_m_ - to.normal * link.reach.gap;
     // Until a loose link has been given skin within its reach, it only leans that way.
-    const bool leans = link.reach.need == Reach::Need::towards ||
-                       (link.reach.need == Reach::Need::loose && !link.settled);
+    const bool leans = link.reach.need == IkGoal::Need::towards ||
+                       (link.reach.need == IkGoal::Need::loose && !link.settled);
     // What is out of reach pulls no harder than what is nearly reached, so the pose stays calm.
     const float pull =
-        leans ? (link.reach.need == Reach::Need::towards ? towards_pull : loose_pull) /
+        leans ? (link.reach.need == IkGoal::Need::towards ? towards_pull : loose_pull) /
                     std::sqrt(std::hypot(1.f, glm::length(miss) / lean_falloff_heights))
               : pull_ / std::sqrt(std::hypot(1.f, glm::length(miss) * pull_ / pull_falloff));
     const float flat = link.reach.from.spot == Spot::palm ? palm_facing_cost : facing_cost;
-    const float facing = link.reach.need == Reach::Need::towards ? 0 : flat;
+    const float facing = link.reach.need == IkGoal::Need::towards ? 0 : flat;
     for (const int axis : {0, 1, 2}) add(pull * miss[axis]);
     for (const int axis : {0, 1, 2}) add(facing * (from.normal + to.normal)[axis]);
   }
 
-  std::span<const Party> wishes_;
+  std::span<const Participant> wishes_;
   std::span<const Link> links_;
   float pull_;
   float unit_m_ = 0;
@@ -227,7 +230,8 @@ class Meeting {
 
 /// Returns whether any touch holds.
 template <std::size_t Count>
-bool solve_for(std::span<Party> parties, std::span<Link> links, std::span<const Party> start) {
+bool solve_for(std::span<Participant> participants, std::span<Link> links,
+               std::span<const Participant> start) {
   constexpr int max_iterations = 40;
   constexpr double least_gain = 2e-3;
   constexpr float far_miss_heights = 0.04f;
@@ -238,15 +242,16 @@ bool solve_for(std::span<Party> parties, std::span<Link> links, std::span<const 
   typename Meeting<Count>::Numbers numbers{};
   for (std::size_t p = 0; p < start.size(); ++p)
     for (std::size_t i = 3; i < freedom_count; ++i)
-      if (Party from = start[p]; is_free(parties[p], i))
-        numbers[p * freedom_count + i] = number(from, i) - number(parties[p], i);
+      if (Participant from = start[p]; is_free(participants[p], i))
+        numbers[p * freedom_count + i] = number(from, i) - number(participants[p], i);
 
-  const float unit_m = std::max(parties.front().body->height_m(), parties.back().body->height_m());
-  std::array<Party, Count> solved;
+  const float unit_m =
+      std::max(participants.front().body->height_m(), participants.back().body->height_m());
+  std::array<Participant, Count> solved;
   const auto posed = [&](int role) {
     return pose_key(*solved[role].body, solved[role].footing, solved[role].key);
   };
-  const auto at = [&](const ReachEnd& end) {
+  const auto at = [&](const IkGoalEnd& end) {
     return end.at(*solved[end.name.role].body, posed(end.name.role), solved[end.name.role].holding);
   };
   const auto miss_m = [&](const Link& link) {
@@ -255,15 +260,15 @@ bool solve_for(std::span<Party> parties, std::span<Link> links, std::span<const 
                          to.position + to.normal * link.reach.gap * unit_m);
   };
   const auto solve = [&](float pull) {
-    const Meeting<Count> meeting(parties, links, pull);
-    solved =
-        meeting.parties_for(numbers = least_squares(numbers, meeting, max_iterations, least_gain));
+    const Meeting<Count> meeting(participants, links, pull);
+    solved = meeting.participants_for(
+        numbers = least_squares(numbers, meeting, max_iterations, least_gain));
   };
   // Each link that may, and misses by more than this share of the height, takes the nearest skin.
-  const auto adapt = [&](Reach::Need need, float most) {
+  const auto adapt = [&](IkGoal::Need need, float most) {
     bool changed = false;
     for (Link& link : links)
-      if (ReachEnd& to = link.ends[1];
+      if (IkGoalEnd& to = link.ends[1];
           link.reach.need == need && !to.name.on_prop() && miss_m(link) > most * unit_m) {
         to.skin =
             solved[to.name.role].body->skin_facing(posed(to.name.role), at(link.ends[0]).position);
@@ -274,34 +279,34 @@ bool solve_for(std::span<Party> parties, std::span<Link> links, std::span<const 
   };
 
   solve(gentle_pull);
-  const bool moved = adapt(Reach::Need::loose, far_miss_heights);
+  const bool moved = adapt(IkGoal::Need::loose, far_miss_heights);
   for (Link& link : links) link.settled = true;
   if (moved) solve(gentle_pull);
-  adapt(Reach::Need::loose, near_miss_heights);
+  adapt(IkGoal::Need::loose, near_miss_heights);
   solve(firm_pull);
   for (int round = 0; round < max_rounds; ++round) {
-    const bool loose = adapt(Reach::Need::loose, last_miss_heights);
-    if (!adapt(Reach::Need::near, holding_miss_heights) && !loose) break;
+    const bool loose = adapt(IkGoal::Need::loose, last_miss_heights);
+    if (!adapt(IkGoal::Need::near, holding_miss_heights) && !loose) break;
     solve(firm_pull);
   }
   // A loose link that still misses is given up, if another holds.
   const auto holds = [&](const Link& link) {
-    return link.reach.need != Reach::Need::towards && miss_m(link) < holding_miss_heights * unit_m;
+    return link.reach.need != IkGoal::Need::towards && miss_m(link) < holding_miss_heights * unit_m;
   };
   for (Link& link : links)
-    if (link.reach.need == Reach::Need::loose && !holds(link) && std::ranges::any_of(links, holds))
-      link.reach.need = Reach::Need::towards;
-  std::ranges::copy(solved, parties.begin());
+    if (link.reach.need == IkGoal::Need::loose && !holds(link) && std::ranges::any_of(links, holds))
+      link.reach.need = IkGoal::Need::towards;
+  std::ranges::copy(solved, participants.begin());
   return std::ranges::any_of(links, holds);
 }
 
 }  // namespace
 
-float overlap_m(std::span<const Party> parties, bool stand) {
+float overlap_m(std::span<const Participant> participants, bool stand) {
   const auto solids = [&](int role) {
-    const Party& party = parties[role];
-    return Solids(*party.body,
-                  pose_key(*party.body, party.footing, stand ? standing() : party.key));
+    const Participant& participant = participants[role];
+    return Solids(*participant.body, pose_key(*participant.body, participant.footing,
+                                              stand ? standing() : participant.key));
   };
   const Solids a = solids(0);
   const Solids b = solids(1);
@@ -310,23 +315,24 @@ float overlap_m(std::span<const Party> parties, bool stand) {
   return sum_m;
 }
 
-void solve_meeting(std::span<Party> parties, std::span<Link> links, std::span<const Party> start) {
-  if (parties.size() == 1) {
-    solve_for<1>(parties, links, start);
+void solve_meeting(std::span<Participant> participants, std::span<Link> links,
+                   std::span<const Participant> start) {
+  if (participants.size() == 1) {
+    solve_for<1>(participants, links, start);
     return;
   }
   // One who is unwilling bends only for a partner who could touch nothing otherwise.
-  if (parties[1].unwilling) {
-    std::array firm{parties[0], parties[1]};
+  if (participants[1].unwilling) {
+    std::array firm{participants[0], participants[1]};
     std::vector tried(links.begin(), links.end());
     if (solve_for<2>(firm, tried, start)) {
-      std::ranges::copy(firm, parties.begin());
+      std::ranges::copy(firm, participants.begin());
       std::ranges::copy(tried, links.begin());
       return;
     }
-    parties[1].unwilling = false;
+    participants[1].unwilling = false;
   }
-  solve_for<2>(parties, links, start);
+  solve_for<2>(participants, links, start);
 }
 
 }  // namespace baolero::staging

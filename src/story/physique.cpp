@@ -83,8 +83,8 @@ std::optional<SkinSpot> Physique::probe(Vec3 inside, Vec3 outward, Bone first, B
 /// Where a mesh has a hole, the spot is on the nearest bulk.
 SkinSpot Physique::probe_trunk(Vec3 inside, Vec3 outward) const {
   if (const auto found = probe(inside, outward, Bone::hips, Bone::right_toes)) return *found;
-  const Bulk& bulk = *std::ranges::min_element(
-      trunk_, {}, [&](const Bulk& each) { return glm::distance(each.centre, inside); });
+  const BodyEllipsoid& bulk = *std::ranges::min_element(
+      trunk_, {}, [&](const BodyEllipsoid& each) { return glm::distance(each.centre, inside); });
   outward = direction_or(outward, z_axis);
   return {bulk.centre + outward / glm::length(outward / bulk.radii),
           outward,
@@ -126,9 +126,9 @@ void Physique::measure_trunk() {
   }
   const auto add_box = [&](Bone bone, const Bounds& box, float share) {
     const Vec3 least(least_radius_heights * height_m_);
-    trunk_.push_back(box.empty()
-                         ? Bulk{bone, rest[bone], least}
-                         : Bulk{bone, box.centre(), glm::max(box.size() * share / 2.f, least)});
+    trunk_.push_back(
+        box.empty() ? BodyEllipsoid{bone, rest[bone], least}
+                    : BodyEllipsoid{bone, box.centre(), glm::max(box.size() * share / 2.f, least)});
   };
   if (avatar_->four_legged) add_box(Bone::hips, box_of(Bone::hips, Bone::upper_chest), 1);
 
@@ -191,7 +191,7 @@ void Physique::find_spots(Side side) {
   };
 
   // The face is found by what its expressions move, or else by the usual shares of a head.
-  const Bulk& head = trunk_.back();
+  const BodyEllipsoid& head = trunk_.back();
   const auto level = [&](Face face, float usual) {
     const float y = middle_of(face).value_or(head.centre + y_axis * usual * head.radii.y).y;
     return Vec3(head.centre.x,
@@ -236,7 +236,7 @@ void Physique::find_spots(Side side) {
 
 Bounds Physique::extent() const {
   Bounds box;
-  for (const Bulk& bulk : trunk_)
+  for (const BodyEllipsoid& bulk : trunk_)
     for (const float end : {-1, 1}) box.add(bulk.centre + end * bulk.radii);
   return box;
 }
@@ -251,7 +251,7 @@ Vec3 Physique::position(const PosedBody& body, const SkinSpot& spot) const {
 
 SkinSpot Physique::skin_facing(const PosedBody& body, Vec3 point) const {
   constexpr float level_radii = 0.7f;  // Keeps the spot off the ends of a part.
-  std::vector<Bulk> parts(trunk_);
+  std::vector<BodyEllipsoid> parts(trunk_);
   for (const Side side : both_sides) {
     const Limb limb = leg(side);
     for (const auto& [bone, next] : {std::pair(limb.upper, limb.lower), {limb.lower, limb.end}})
@@ -259,13 +259,14 @@ SkinSpot Physique::skin_facing(const PosedBody& body, Vec3 point) const {
           {bone, proportions_.rest[bone] + proportions_.offset(next) / 2.f,
            Vec3(girths_m_[bone], glm::length(proportions_.offset(next)) / 2, girths_m_[bone])});
   }
-  const auto towards = [&](const Bulk& bulk) {
+  const auto towards = [&](const BodyEllipsoid& bulk) {
     return glm::conjugate(body.rotations[bulk.bone]) *
            (point - carry(body, bulk.bone, bulk.centre));
   };
-  const Bulk& nearest = *std::ranges::min_element(parts, {}, [&](const Bulk& bulk) {
-    return glm::length(towards(bulk)) * (1 - 1 / glm::length(towards(bulk) / bulk.radii));
-  });
+  const BodyEllipsoid& nearest =
+      *std::ranges::min_element(parts, {}, [&](const BodyEllipsoid& bulk) {
+        return glm::length(towards(bulk)) * (1 - 1 / glm::length(towards(bulk) / bulk.radii));
+      });
   // Along a torso or a leg the way out is level.
   Vec3 way = towards(nearest);
   Vec3 inside = nearest.centre;

@@ -2,7 +2,7 @@
 
 #include "baolero/core/limits.hpp"
 #include "baolero/core/text.hpp"
-#include "script.hpp"
+#include "timeline.hpp"
 
 namespace baolero::staging {
 namespace {

@@ -16,7 +16,7 @@ float outside_m(Vec3 point, Vec3 radii) {
 
 float depth_in_trunk_m(const Physique& body, Vec3 point) {
   float depth_m = std::numeric_limits<float>::lowest();
-  for (const Bulk& bulk : body.trunk())
+  for (const BodyEllipsoid& bulk : body.trunk())
     depth_m = std::max(depth_m, -outside_m(point - bulk.centre, bulk.radii));
   return depth_m;
 }
@@ -28,7 +28,7 @@ Solids::Solids(const Physique& body, const PosedBody& posed, const Holding& hold
   constexpr float foot_radius_share = 0.55f;  // Of the foot's length.
   constexpr float hand_girths = 0.3f;
   constexpr float prop_radius_share = 0.3f;  // Of the prop's width or height.
-  for (const Bulk& bulk : body.trunk())
+  for (const BodyEllipsoid& bulk : body.trunk())
     solids_[count_++] = {Kind::trunk, body.carry(posed, bulk.bone, bulk.centre), bulk.radii,
                          posed.rotations[bulk.bone]};
   const auto ball = [&](Kind kind, Vec3 centre, float radius_m) {

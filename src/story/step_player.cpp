@@ -5,33 +5,33 @@
 namespace baolero::staging {
 namespace {
 
-bool same_spots(const Reach& a, const Reach& b) { return a.from == b.from && a.to == b.to; }
+bool same_spots(const IkGoal& a, const IkGoal& b) { return a.from == b.from && a.to == b.to; }
 
 void mirror_step(ActionStep& step) {
   for (auto& pose : step.poses)
     if (pose) pose = mirror(*pose);
   if (!step.reaches) return;
-  for (Reach& reach : *step.reaches)
+  for (IkGoal& reach : *step.reaches)
     for (SpotOf* end : {&reach.from, &reach.to})
       if (end->spot < Spot::head_top) end->side = opposite(end->side);
 }
 
 /// What needs a partner or a prop that is not there is left out.
-void drop_impossible(std::vector<Reach>& reaches, const Action& action, int roles) {
+void drop_impossible(std::vector<IkGoal>& reaches, const Action& action, int roles) {
   const auto is_absent = [&](const SpotOf& end) {
     return end.role >= roles || (end.on_prop() && action.props[end.role].empty());
   };
   std::erase_if(reaches,
-                [&](const Reach& reach) { return is_absent(reach.from) || is_absent(reach.to); });
+                [&](const IkGoal& reach) { return is_absent(reach.from) || is_absent(reach.to); });
 }
 
 }  // namespace
 
-StepPlayer::StepPlayer(const Production& production, Script& script, Blocking& blocking,
+StepPlayer::StepPlayer(const Production& production, StoryTimeline& timeline, Blocking& blocking,
                        const PlannedAction& planned, Action action, PerRole<int> actors, int prop,
                        float haste)
     : production_(production),
-      script_(script),
+      timeline_(timeline),
       blocking_(blocking),
       planned_(planned),
       action_(std::move(action)),
@@ -51,15 +51,15 @@ StepPlayer::StepPlayer(const Production& production, Script& script, Blocking& b
 bool StepPlayer::needs_hand(int role) const {
   const SpotOf hand{role, Spot::palm, Side::right};
   return any_step(action_, [&](const ActionStep& step) {
-    const auto uses = [&](const Reach& reach) { return reach.from == hand || reach.to == hand; };
+    const auto uses = [&](const IkGoal& reach) { return reach.from == hand || reach.to == hand; };
     return (step.perform && role == 0) ||
            (step.reaches && std::ranges::any_of(*step.reaches, uses));
   });
 }
 
 Holding StepPlayer::holding(int role) const {
-  const bool lies = role == 0 && prop_ >= 0 && script_.props[prop_].places.back().holding.lies;
-  return lies ? script_.props[prop_].places.back().holding : script_.holding(actors_[role]);
+  const bool lies = role == 0 && prop_ >= 0 && timeline_.props[prop_].places.back().holding.lies;
+  return lies ? timeline_.props[prop_].places.back().holding : timeline_.holding(actors_[role]);
 }
 
 /// What the plan's place, or else the partner, is seen at.
@@ -77,13 +77,13 @@ Vec3 StepPlayer::sight() const {
 void StepPlayer::look(int role, Aim aim) {
   constexpr float audience_y_m = 1.1f;
   constexpr float audience_z_m = 5;
-  Look next{track(role).now_s()};
+  GazeKey next{track(role).now_s()};
   if (aim == Aim::partner && roles() == 2) next.actor = actors_[1 - role];
   if (aim == Aim::prop) next.prop = prop_;
   if (aim == Aim::place) next.point = sight();
   if (aim == Aim::audience)
     next.point = Vec3(track(role).footing.place.x, audience_y_m, audience_z_m);
-  track(role).looks.push_back(next);
+  track(role).gaze_keys.push_back(next);
 }
 
 void StepPlayer::cue(Focus focus) {
@@ -93,24 +93,24 @@ void StepPlayer::cue(Focus focus) {
   if (focus >= Focus::doer)
     next = {
         next.time_s, ShotKind::reaction, {focus == Focus::doer ? actors_[0] : present().back()}};
-  if (planned_.who.size() == 1) script_.cues.push_back(next);
+  if (planned_.who.size() == 1) timeline_.cues.push_back(next);
 }
 
 StepPlayer::Solved StepPlayer::wish_for(const PerRole<KeyPose>& wishes,
-                                        std::span<const Reach> reaches) const {
+                                        std::span<const IkGoal> reaches) const {
   Solved wish;
   for (int role = 0; role < roles(); ++role) {
-    const bool uses_prop = std::ranges::any_of(reaches, [&](const Reach& reach) {
+    const bool uses_prop = std::ranges::any_of(reaches, [&](const IkGoal& reach) {
       return std::ranges::any_of(std::array{reach.from, reach.to}, [&](const SpotOf& end) {
         return end.role == role && (end.on_prop() || end == SpotOf{role});
       });
     });
     const Track& own = track(role);
-    wish.parties.push_back({own.body, own.footing, own.suited(wishes[role], !uses_prop),
-                            holding(role), false, false, own.stance != Stance::stand});
-    wish.parties.back().unwilling = role == 1 && action_.unwilling;
+    wish.participants.push_back({own.body, own.footing, own.suited(wishes[role], !uses_prop),
+                                 holding(role), false, false, own.stance != Stance::stand});
+    wish.participants.back().unwilling = role == 1 && action_.unwilling;
   }
-  for (const Reach& reach : reaches) {
+  for (const IkGoal& reach : reaches) {
     const auto known = std::ranges::find_if(
         last_.links, [&](const Link& link) { return same_spots(link.reach, reach); });
     const auto end = [&](const SpotOf& name) {
@@ -128,11 +128,12 @@ StepPlayer::Solved StepPlayer::wish_for(const PerRole<KeyPose>& wishes,
 }
 
 const StepPlayer::Solved& StepPlayer::solve(const ActionStep& step) {
-  if (!step.reaches && !step.poses[0] && !step.poses[1] && !last_.parties.empty()) return last_;
+  if (!step.reaches && !step.poses[0] && !step.poses[1] && !last_.participants.empty())
+    return last_;
   const auto [known, fresh] = solved_.try_emplace(step.id, wish_for(wishes_, reaches_));
   if (fresh)
-    solve_meeting(known->second.parties, known->second.links,
-                  touching_.empty() ? std::span<const Party>() : last_.parties);
+    solve_meeting(known->second.participants, known->second.links,
+                  touching_.empty() ? std::span<const Participant>() : last_.participants);
   return last_ = known->second;
 }
 
@@ -140,19 +141,19 @@ const StepPlayer::Solved& StepPlayer::solve(const ActionStep& step) {
 void StepPlayer::note_touches(const std::vector<Link>& links, float begin_s, float end_s) {
   constexpr float head_lag_s = 0.07f;
   std::vector<std::size_t> now;
-  for (const std::size_t touch : touching_) script_.touches[touch].end_s = end_s;
+  for (const std::size_t touch : touching_) timeline_.touches[touch].end_s = end_s;
   for (const Link& link : links) {
     if (!is_touch(link.reach)) continue;
     const auto old = std::ranges::find_if(touching_, [&](std::size_t i) {
-      const Link& before = script_.touches[i].link;
+      const Link& before = timeline_.touches[i].link;
       return same_spots(before.reach, link.reach) &&
              before.ends[1].skin.position == link.ends[1].skin.position;
     });
-    now.push_back(old == touching_.end() ? script_.touches.size() : *old);
+    now.push_back(old == touching_.end() ? timeline_.touches.size() : *old);
     if (old == touching_.end()) {
       // A head trails its body, and no arm makes up for that.
       const float late_s = link.reach.from.spot == Spot::mouth ? head_lag_s : 0;
-      Touch& touch = script_.touches.emplace_back(
+      Touch& touch = timeline_.touches.emplace_back(
           Touch{.action = &planned_, .link = link, .begin_s = begin_s, .from_s = end_s + late_s});
       for (const int end : {0, 1}) {
         const int role = link.ends[end].name.role;
@@ -161,7 +162,7 @@ void StepPlayer::note_touches(const std::vector<Link>& links, float begin_s, flo
         if (link.ends[end].name.on_prop()) touch.props[end] = role == 0 ? prop_ : track(role).prop;
       }
     }
-    script_.touches[now.back()].to_s = end_s;
+    timeline_.touches[now.back()].to_s = end_s;
   }
   touching_ = now;
 }
@@ -178,19 +179,20 @@ void StepPlayer::pose(const ActionStep& step) {
         stance && (track(role).stance == Stance::stand || stance == Stance::stand))
       blocking_.take_stance(actors_[role], *stance);
   Solved now = reaches_.empty() ? wish_for(wishes_, {}) : solve(step);
-  if (reaches_.empty() && roles() == 2 && overlap_m(now.parties, false) > max_overlap_m)
-    solve_meeting(now.parties, {});
+  if (reaches_.empty() && roles() == 2 && overlap_m(now.participants, false) > max_overlap_m)
+    solve_meeting(now.participants, {});
   // A stoop that the action did not foresee takes longer.
   for (int role = 0; role < roles(); ++role) {
     const float foreseen = std::abs(wishes_[role].hips.y - standing().hips.y);
-    const float change = std::abs(now.parties[role].key.hips.y - track(role).keys.back().hips.y);
+    const float change =
+        std::abs(now.participants[role].key.hips.y - track(role).keys.back().hips.y);
     if (!step.stances[role])
       duration_s = std::max(
           duration_s, stoop_s * std::sqrt(std::max(change - foreseen - free_stoop_legs, 0.f)));
   }
   for (int role = 0; role < roles(); ++role) {
     Track& own = track(role);
-    KeyPose key = now.parties[role].key;
+    KeyPose key = now.participants[role].key;
     if (own.prop >= 0) key.fingers[Side::right] = own.carry.fingers[Side::right];
     // One whose feet leave or reach the floor from a high seat hops.
     const float rise = std::max(key.hips.y, own.keys.back().hips.y);
@@ -205,7 +207,7 @@ void StepPlayer::pose(const ActionStep& step) {
   }
   note_touches(now.links, begin_s, begin_s + duration_s);
   for (const std::size_t i : touching_)
-    if (Touch& touch = script_.touches[i]; step.shakes > 0)
+    if (Touch& touch = timeline_.touches[i]; step.shakes > 0)
       std::tie(touch.shakes, touch.shake_from_s, touch.shake_to_s) =
           std::tuple(step.shakes, begin_s, begin_s + duration_s);
 }
@@ -222,7 +224,7 @@ void StepPlayer::pass_props(const ActionStep& step) {
     if (step.release[role]) blocking_.put_away(actors_[role]);
   // What was solved for the prop where it was no longer holds.
   for (const std::size_t touch : std::exchange(touching_, {}))
-    script_.touches[touch].end_s = track(0).now_s() + release_s;
+    timeline_.touches[touch].end_s = track(0).now_s() + release_s;
   reaches_.clear();
   solved_.clear();
   last_ = {};
@@ -255,7 +257,7 @@ void StepPlayer::finish() {
   if (!reaches_.empty() || (posed && action_.finish.empty()))
     play(ActionStep{.duration_s = settle_s,
                     .poses = {standing(), standing()},
-                    .reaches = std::vector<Reach>()});
+                    .reaches = std::vector<IkGoal>()});
 }
 
 }  // namespace baolero::staging

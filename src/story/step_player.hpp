@@ -9,7 +9,7 @@ namespace baolero::staging {
 class StepPlayer {
  public:
   /// The partner may be -1. `prop` is the one that the doer holds or picks up, if any.
-  StepPlayer(const Production& production, Script& script, Blocking& blocking,
+  StepPlayer(const Production& production, StoryTimeline& timeline, Blocking& blocking,
              const PlannedAction& planned, Action action, PerRole<int> actors, int prop,
              float haste);
 
@@ -26,11 +26,11 @@ class StepPlayer {
 
  private:
   struct Solved {
-    std::vector<Party> parties;
+    std::vector<Participant> participants;
     std::vector<Link> links;
   };
 
-  Track& track(int role) const { return script_.tracks[actors_[role]]; }
+  Track& track(int role) const { return timeline_.tracks[actors_[role]]; }
   std::span<const int> present() const { return std::span(actors_).first(actors_[1] < 0 ? 1 : 2); }
   int roles() const { return static_cast<int>(present().size()); }
   Holding holding(int role) const;
@@ -47,12 +47,12 @@ class StepPlayer {
   void pass_props(const ActionStep& step);
   void perform();
 
-  Solved wish_for(const PerRole<KeyPose>& wishes, std::span<const Reach> reaches) const;
+  Solved wish_for(const PerRole<KeyPose>& wishes, std::span<const IkGoal> reaches) const;
   const Solved& solve(const ActionStep& step);
   void note_touches(const std::vector<Link>& links, float begin_s, float end_s);
 
   const Production& production_;
-  Script& script_;
+  StoryTimeline& timeline_;
   Blocking& blocking_;
   const PlannedAction& planned_;
   Action action_;
@@ -61,10 +61,10 @@ class StepPlayer {
   float haste_;
 
   PerRole<KeyPose> wishes_{standing(), standing()};
-  std::vector<Reach> reaches_;
+  std::vector<IkGoal> reaches_;
   Solved last_;                        ///< The last pose with a reach in it.
   std::map<int, Solved> solved_;       ///< By step.
-  std::vector<std::size_t> touching_;  ///< Of the script's touches.
+  std::vector<std::size_t> touching_;  ///< Of the timeline's touches.
 };
 
 }  // namespace baolero::staging

@@ -19,43 +19,44 @@ void StepPlayer::approach(const Gait& gait) {
   constexpr int max_tries = 40;
   constexpr float step_back_m = 0.01f;
   PerRole<KeyPose> wishes = wishes_;
-  std::vector<Reach> reaches;
+  std::vector<IkGoal> reaches;
   for (const ActionStep& step : action_.interact) {
     for (const int role : {0, 1}) wishes[role] = step.poses[role].value_or(wishes[role]);
     reaches = step.reaches.value_or(reaches);
     if (std::ranges::any_of(reaches, is_touch)) break;
   }
   Solved first = wish_for(wishes, reaches);
-  auto& parties = first.parties;
-  if (auto& lies = parties[0].holding.lies) {
+  auto& participants = first.participants;
+  if (auto& lies = participants[0].holding.lies) {
     // It has lain all along in the way that suits the hand.
     const Vec3 place = lies->translation;
     const float heading = (place.x > track(0).footing.place.x ? 1 : -1) * pick_up_turn_deg * degree;
     lies->rotation = turned(heading);
-    script_.props[prop_].places.back().holding.lies = lies;
+    timeline_.props[prop_].places.back().holding.lies = lies;
     const Physique& body = *track(0).body;
     const Vec3 hand(body.proportions().rest[Bone::right_upper_arm].x, 0,
                     pick_up_reach_legs * body.leg_m() + body.extent().high.z / 2);
-    parties[0].footing = {place - turned(heading) * hand, heading};
+    participants[0].footing = {place - turned(heading) * hand, heading};
   } else if (roles() == 2) {
     const PerRole<Footing> footings = blocking_.pair_up(actors_, action_.gap, action_.beside);
-    for (const int role : {0, 1}) parties[role].footing = footings[role];
-    parties[1].may_turn = !parties[1].seated;
+    for (const int role : {0, 1}) participants[role].footing = footings[role];
+    participants[1].may_turn = !participants[1].seated;
   } else {
     return;
   }
   // One who gets up needs the room that was wished for.
-  parties[0].may_move = !parties.back().seated;
-  parties[0].may_turn = true;
-  solve_meeting(parties, first.links);
+  participants[0].may_move = !participants.back().seated;
+  participants[0].may_turn = true;
+  solve_meeting(participants, first.links);
   // They must also be able to stand there before they lean.
-  for (int tries = 0; tries < max_tries && roles() == 2 && !parties[1].seated &&
-                      overlap_m(parties, true) > max_overlap_m;
+  for (int tries = 0; tries < max_tries && roles() == 2 && !participants[1].seated &&
+                      overlap_m(participants, true) > max_overlap_m;
        ++tries)
-    parties[0].footing.place +=
-        step_back_m * direction_or(parties[0].footing.place - parties[1].footing.place, x_axis);
+    participants[0].footing.place +=
+        step_back_m *
+        direction_or(participants[0].footing.place - participants[1].footing.place, x_axis);
   for (int role = roles() - 1; role >= 0; --role)
-    if (!parties[role].seated) blocking_.walk(actors_[role], parties[role].footing, gait);
+    if (!participants[role].seated) blocking_.walk(actors_[role], participants[role].footing, gait);
 }
 
 void StepPlayer::stroll() {
@@ -72,7 +73,8 @@ void StepPlayer::stroll() {
         std::clamp(stage_front_z_m - track(0).footing.place.z, 0.f, stroll_m);
   for (int role = 0; role < roles(); ++role) {
     Track& own = track(role);
-    const KeyPose held = reaches_.empty() ? own.suited(wishes_[role]) : last_.parties[role].key;
+    const KeyPose held =
+        reaches_.empty() ? own.suited(wishes_[role]) : last_.participants[role].key;
     if (glm::length(way) > shortest_m) stroll_by(own, way, pace_m_s, held);
   }
 }
@@ -149,9 +151,9 @@ void StepPlayer::walk(const ActionStep& step) {
     if (aim != Aim::none) blocking_.turn_to(actors_[role], point);
   }
   blocking_.gather(present());
-  for (const std::size_t touch : touching_) script_.touches[touch].to_s = track(0).now_s();
+  for (const std::size_t touch : touching_) timeline_.touches[touch].to_s = track(0).now_s();
   if (far_m > long_walk_m && planned_.shot == ShotKind::automatic) {
-    script_.cues.push_back({start_s});
+    timeline_.cues.push_back({start_s});
     if (!track(0).offstage()) cue(Focus::both);
   }
 }

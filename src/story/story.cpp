@@ -6,7 +6,7 @@
 
 #include "baolero/core/limits.hpp"
 #include "baolero/formats/actions.hpp"
-#include "script.hpp"
+#include "timeline.hpp"
 
 namespace baolero {
 namespace staging {
@@ -39,25 +39,25 @@ Take move_prop(const Avatar& model, std::span<const Transform> places, double fp
       })};
 }
 
-Contact contact_of(const Script& script, const Touch& touch, double fps) {
+Contact contact_of(const StoryTimeline& timeline, const Touch& touch, double fps) {
   const auto first = static_cast<std::size_t>(std::ceil(touch.from_s * fps));
   Contact contact{touch.action->name,
                   {first, std::max(static_cast<std::size_t>(touch.to_s * fps) + 1, first)}};
   for (const int end : {0, 1}) {
     const SkinSpot& spot = touch.link.ends[end].skin;
     const bool on_prop = touch.props[end] >= 0;
-    const float scale = on_prop ? 1 : script.tracks[touch.actors[end]].body->scale();
-    contact.ends[end] = {on_prop ? script.tracks.size() + touch.props[end] : touch.actors[end],
+    const float scale = on_prop ? 1 : timeline.tracks[touch.actors[end]].body->scale();
+    contact.ends[end] = {on_prop ? timeline.tracks.size() + touch.props[end] : touch.actors[end],
                          {.position = spot.position / scale, .skin = spot.skin}};
   }
   return contact;
 }
 
 /// Says where a touch was moved to other skin, or does not close.
-void review(const Plan& plan, const Script& script, const Touch& touch, Story& story) {
+void review(const Plan& plan, const StoryTimeline& timeline, const Touch& touch, Story& story) {
   constexpr float max_gap_heights = 0.01f;
   constexpr float max_shift_heights = 0.06f;
-  const auto body = [&](int end) { return script.tracks[touch.actors[end]].body; };
+  const auto body = [&](int end) { return timeline.tracks[touch.actors[end]].body; };
   const float height_m = std::max(body(0)->height_m(), body(1)->height_m());
   const auto warn = [&](const std::string& text) {
     const std::string start =
@@ -68,11 +68,11 @@ void review(const Plan& plan, const Script& script, const Touch& touch, Story& s
                              [&](const std::string& said) { return said.starts_with(start); }))
       story.warnings.push_back(start + text);
   };
-  const ReachEnd& to = touch.link.ends[1];
+  const IkGoalEnd& to = touch.link.ends[1];
   if (const float gap_m = widest_gap_m(story, story.contacts.back());
       gap_m > max_gap_heights * height_m)
     warn(std::format("cannot reach, and stops {:.0f} cm short.", 100 * gap_m));
-  else if (touch.link.reach.need == Reach::Need::near && !to.name.on_prop() &&
+  else if (touch.link.reach.need == IkGoal::Need::near && !to.name.on_prop() &&
            glm::distance(to.skin.position, body(1)->spot(to.name.spot, to.name.side).position) >
                max_shift_heights * body(1)->height_m())
     warn("cannot reach the usual spot, and touches the nearest one.");
@@ -116,19 +116,19 @@ Result<Story> stage_story(const Plan& plan, std::vector<Actor> cast,
   const auto production =
       check_plan(plan).and_then([&] { return produce(plan, cast, actions, options); });
   if (!production) return std::unexpected(production.error());
-  const Script script = direct(*production);
-  if (script.now_s() > limits::max_story_s)
+  const StoryTimeline timeline = direct(*production);
+  if (timeline.now_s() > limits::max_story_s)
     return std::unexpected(error_at(
         plan, 0,
         std::format("the film would be over the limit of {} seconds.", limits::max_story_s),
         "Tell it in parts."));
 
   const double fps = options.fps;
-  Acting acting = act_out(script, static_cast<float>(fps));
+  Acting acting = act_out(timeline, static_cast<float>(fps));
   const auto& set = production->set;
-  Story story{.cameras = cover(script, acting, set ? set->furniture : std::span<const Bounds>(),
+  Story story{.cameras = cover(timeline, acting, set ? set->furniture : std::span<const Bounds>(),
                                options.aspect),
-              .captions = script.captions,
+              .captions = timeline.captions,
               .warnings = production->warnings};
   for (std::size_t i = 0; i < cast.size(); ++i) {
     story.members.push_back(cast[i].shared_avatar());
@@ -137,19 +137,19 @@ Result<Story> stage_story(const Plan& plan, std::vector<Actor> cast,
     story.takes.push_back(scaled(std::move(take), production->bodies[i]));
   }
   story.lead = std::move(acting.parts[0]);
-  for (std::size_t i = 0; i < script.props.size(); ++i) {
-    story.members.push_back(script.props[i].thing->shape.model);
+  for (std::size_t i = 0; i < timeline.props.size(); ++i) {
+    story.members.push_back(timeline.props[i].thing->shape.model);
     story.takes.push_back(move_prop(*story.members.back(), acting.props[i], fps));
   }
   if (set) {
     story.members.push_back(set->model);
     story.takes.push_back(
         {fps, tabulate(story.cameras.size(), [&](std::size_t t) { return set->at(t / fps); })});
-    story.studio = set->studio;
+    story.backdrop = set->backdrop;
   }
-  for (const Touch& touch : script.touches) {
-    story.contacts.push_back(contact_of(script, touch, fps));
-    review(plan, script, touch, story);
+  for (const Touch& touch : timeline.touches) {
+    story.contacts.push_back(contact_of(timeline, touch, fps));
+    review(plan, timeline, touch, story);
   }
   return story;
 }

@@ -13,7 +13,7 @@ struct Foothold {
 };
 
 /// From a time on, the eyes are on an actor, a prop or a point, or on nothing.
-struct Look {
+struct GazeKey {
   float time_s = 0;
   int actor = -1;
   int prop = -1;
@@ -29,7 +29,7 @@ struct Track {
   std::vector<KeyPose> keys;
   std::vector<PerSide<Foothold>> feet;                 ///< For each key.
   std::vector<std::pair<float, Performance>> inserts;  ///< Motions, from their times.
-  std::vector<Look> looks;
+  std::vector<GazeKey> gaze_keys;
   std::vector<std::pair<float, Feeling>> moods;
   std::vector<Utterance> lines;
 

@@ -33,7 +33,7 @@ Reply picture_reply(const Image& picture) {
           picture.size};
 }
 
-Orbit orbit_asked(const Call& call) {
+Orbit orbit_asked(const ApiRequest& call) {
   using namespace limits;
   const auto within = [&](const char* name, double otherwise, double least, double most) {
     return static_cast<float>(std::clamp(call.number(name, otherwise), least, most));
@@ -74,18 +74,18 @@ Result<Reply> plan_message(const nlohmann::json& asked) {
 
 }  // namespace
 
-std::string Call::text(const std::string& name) const {
+std::string ApiRequest::text(const std::string& name) const {
   return parameters.contains(name) ? parameters.at(name) : "";
 }
 
-double Call::number(const std::string& name, double otherwise) const {
+double ApiRequest::number(const std::string& name, double otherwise) const {
   const std::string digits = text(name);
   double value = otherwise;
   std::from_chars(digits.data(), digits.data() + digits.size(), value);
   return std::isfinite(value) ? value : otherwise;
 }
 
-int Call::id() const { return static_cast<int>(std::clamp(number("id"), 0., 2e9)); }
+int ApiRequest::id() const { return static_cast<int>(std::clamp(number("id"), 0., 2e9)); }
 
 Reply json_reply(const nlohmann::json& value) {
   return {"application/json", value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)};
@@ -99,7 +99,7 @@ Routes::Routes(const StudioJob& job, const std::filesystem::path& root)
   folder_.tidy();
 }
 
-Result<Reply> Routes::answer(const std::string& route, const Call& call) {
+Result<Reply> Routes::answer(const std::string& route, const ApiRequest& call) {
   std::string_view rest = route;
   const auto after = [&](std::string_view start) {
     if (!rest.starts_with(start)) return false;
@@ -117,11 +117,11 @@ Result<Reply> Routes::answer(const std::string& route, const Call& call) {
   return Reply{std::string(file->type), std::string(file->text)};
 }
 
-Result<Reply> Routes::upload(const Call& call, const Upload& upload) {
+Result<Reply> Routes::upload(const ApiRequest& call, const Upload& upload) {
   return library_.take(call.text("shelf"), call.text("name"), upload).transform(json_reply);
 }
 
-Result<Reply> Routes::ask(std::string_view name, const Call& call) {
+Result<Reply> Routes::ask(std::string_view name, const ApiRequest& call) {
   if (name == "catalogue") {
     nlohmann::json all = library_.catalogue();
     all["maxUploadMib"] = job_->max_upload_mib;
@@ -138,7 +138,7 @@ Result<Reply> Routes::ask(std::string_view name, const Call& call) {
   });
 }
 
-Result<Reply> Routes::tell(std::string_view name, const Call& call) {
+Result<Reply> Routes::tell(std::string_view name, const ApiRequest& call) {
   const auto done = [] { return json_reply(nlohmann::json::object()); };
   if (name == "job") return exports_.change(call.id(), call.text("do")).transform(done);
   if (name == "key") return exports_.press(call.id(), call.text("key")).transform(done);
@@ -176,7 +176,7 @@ Result<Reply> Routes::start_job(const nlohmann::json& asked) {
   return exports_.add(*order).transform([](int id) { return json_reply({{"id", id}}); });
 }
 
-Result<Reply> Routes::view(std::string_view part, const Call& call) {
+Result<Reply> Routes::view(std::string_view part, const ApiRequest& call) {
   const auto session = previews_.find(call.id());
   if (part == "state")
     return json_reply(session ? (*session)->describe() : nlohmann::json{{"state", "gone"}});
@@ -201,7 +201,7 @@ Result<Reply> Routes::view(std::string_view part, const Call& call) {
   });
 }
 
-Result<Reply> Routes::source_frame(const Call& call) {
+Result<Reply> Routes::source_frame(const ApiRequest& call) {
   const double time_s = call.number("time");
   return library_.source_frame(call.text("file"), time_s).transform([&](Image&& picture) {
     const auto mark = [&](const Preview& film) {

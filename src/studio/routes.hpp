@@ -8,7 +8,7 @@
 
 namespace baolero {
 
-struct Call {
+struct ApiRequest {
   std::map<std::string, std::string> parameters;
   std::string body;
 
@@ -35,16 +35,16 @@ class Routes {
   Routes(const StudioJob& job, const std::filesystem::path& root);
 
   /// `route` is such as "GET api/jobs". It throws as `read_order` does.
-  Result<Reply> answer(const std::string& route, const Call& call);
-  Result<Reply> upload(const Call& call, const Upload& upload);
+  Result<Reply> answer(const std::string& route, const ApiRequest& call);
+  Result<Reply> upload(const ApiRequest& call, const Upload& upload);
 
  private:
-  Result<Reply> ask(std::string_view name, const Call& call);
-  Result<Reply> tell(std::string_view name, const Call& call);
-  Result<Reply> view(std::string_view part, const Call& call);
+  Result<Reply> ask(std::string_view name, const ApiRequest& call);
+  Result<Reply> tell(std::string_view name, const ApiRequest& call);
+  Result<Reply> view(std::string_view part, const ApiRequest& call);
   Result<Reply> start_preview(const nlohmann::json& asked);
   Result<Reply> start_job(const nlohmann::json& asked);
-  Result<Reply> source_frame(const Call& call);
+  Result<Reply> source_frame(const ApiRequest& call);
   Result<Reply> output(const std::string& name) const;
 
   const StudioJob* job_;

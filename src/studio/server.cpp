@@ -52,7 +52,7 @@ void send(const Request& request, Response& response, Result<Reply> reply) {
   }
 }
 
-Call call_of(const Request& request) {
+ApiRequest call_of(const Request& request) {
   return {{request.params.begin(), request.params.end()}, request.body};
 }
 

@@ -53,7 +53,7 @@ void Landmarker::start(int slot, const Image& picture, const Region& region) {
   network_.start(slot);
 }
 
-std::optional<Person> Landmarker::finish(int slot) {
+std::optional<PersonEstimate> Landmarker::finish(int slot) {
   network_.wait(slot);
   const auto flat = network_.output(slot, 0);
   const float score = network_.output(slot, 1)[0];
@@ -66,8 +66,8 @@ std::optional<Person> Landmarker::finish(int slot) {
     const Vec2 place(flat[i * values_per_point], flat[i * values_per_point + 1]);
     return region.to_pixel(refine(place / Vec2(pose_layout.side), heat, i));
   };
-  Person person{.region = Region::around_person(pixel(mark_count), pixel(mark_count + 1)),
-                .score = score};
+  PersonEstimate person{.region = Region::around_person(pixel(mark_count), pixel(mark_count + 1)),
+                        .score = score};
   if (person.region.side < min_region_px) return std::nullopt;
   for (std::size_t i = 0; i < mark_count; ++i) {
     const Vec2 across = region.turn({world[3 * i], world[3 * i + 1]});
@@ -78,9 +78,9 @@ std::optional<Person> Landmarker::finish(int slot) {
   return person;
 }
 
-std::optional<Person> Landmarker::home_in(const Image& picture, const Region& region) {
+std::optional<PersonEstimate> Landmarker::home_in(const Image& picture, const Region& region) {
   start(lanes, picture, region);
-  const std::optional<Person> rough = finish(lanes);
+  const std::optional<PersonEstimate> rough = finish(lanes);
   if (!rough) return std::nullopt;
   start(lanes, picture, rough->region);
   return finish(lanes);

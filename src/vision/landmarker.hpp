@@ -6,7 +6,7 @@
 
 namespace baolero {
 
-struct Person {
+struct PersonEstimate {
   Landmarks marks;
   Region region;  ///< Where to look for them next.
   float score = 0;
@@ -22,11 +22,11 @@ class Landmarker {
 
   void start(int slot, const Image& picture, const Region& region);
   /// Nothing if the region holds no person.
-  std::optional<Person> finish(int slot);
+  std::optional<PersonEstimate> finish(int slot);
 
   /// Looks from a rough region, then again from the region that this suggests. It leaves the lanes
   /// alone.
-  std::optional<Person> home_in(const Image& picture, const Region& region);
+  std::optional<PersonEstimate> home_in(const Image& picture, const Region& region);
 
  private:
   explicit Landmarker(Network network) : network_(std::move(network)) {}

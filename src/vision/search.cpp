@@ -17,7 +17,9 @@ float torso_px(const Landmarks& marks) {
 }
 
 /// The model can read one body in two ways, and the upright one is nearly always right.
-float credibility(const Person& person) { return person.score + std::cos(person.region.angle); }
+float credibility(const PersonEstimate& person) {
+  return person.score + std::cos(person.region.angle);
+}
 
 bool is_same_lead(const Region& a, const Region& b) {
   const float side = std::min(a.side, b.side);
@@ -41,30 +43,31 @@ std::vector<Region> close_views(Size picture) {
   return tile(picture, std::max(0.58f * shorter, longer / 6.f));
 }
 
-std::vector<Person> confirm_people(Landmarker& landmarker, const Image& picture,
-                                   std::span<const Region> leads) {
+std::vector<PersonEstimate> confirm_people(Landmarker& landmarker, const Image& picture,
+                                           std::span<const Region> leads) {
   std::vector<Region> tried;
-  std::vector<Person> people;
+  std::vector<PersonEstimate> people;
   for (const Region& lead : leads) {
     if (std::ssize(people) == limits::max_people) break;
     if (std::ranges::any_of(tried, [&](const Region& r) { return is_same_lead(r, lead); }))
       continue;
     tried.push_back(lead);
-    const std::optional<Person> person = landmarker.home_in(picture, lead);
+    const std::optional<PersonEstimate> person = landmarker.home_in(picture, lead);
     if (!person || person->score < min_new_score) continue;
     tried.push_back(person->region);
-    const auto twin =
-        std::ranges::find_if(people, [&](const Person& p) { return is_same_body(p, *person); });
+    const auto twin = std::ranges::find_if(
+        people, [&](const PersonEstimate& p) { return is_same_body(p, *person); });
     if (twin == people.end())
       people.push_back(*person);
     else if (credibility(*person) > credibility(*twin) + 0.1f)
       *twin = *person;
   }
-  std::ranges::stable_sort(people, {}, [](const Person& person) { return person.region.centre.x; });
+  std::ranges::stable_sort(people, {},
+                           [](const PersonEstimate& person) { return person.region.centre.x; });
   return people;
 }
 
-bool is_same_body(const Person& a, const Person& b) {
+bool is_same_body(const PersonEstimate& a, const PersonEstimate& b) {
   const auto apart = [&](Mark mark) {
     return glm::distance(middle_pixel(a.marks, mark), middle_pixel(b.marks, mark));
   };
@@ -72,7 +75,7 @@ bool is_same_body(const Person& a, const Person& b) {
          0.35f * std::max(torso_px(a.marks), torso_px(b.marks));
 }
 
-float distance_from(const Person& person, Vec2 pixel) {
+float distance_from(const PersonEstimate& person, Vec2 pixel) {
   using enum Mark;
   const Landmarks& marks = person.marks;
   float least = glm::distance(
@@ -83,7 +86,7 @@ float distance_from(const Person& person, Vec2 pixel) {
   return least;
 }
 
-float prominence(const Person& person, Size picture) {
+float prominence(const PersonEstimate& person, Size picture) {
   const float off_centre = std::abs(person.region.centre.x / picture.width - 0.5f);
   return person.region.side * (1 - std::min(off_centre, 0.8f));
 }

@@ -11,15 +11,15 @@ std::vector<Region> wide_views(Size picture);
 std::vector<Region> close_views(Size picture);
 
 /// Everyone whom the landmark model confirms near these regions, once each, from left to right.
-std::vector<Person> confirm_people(Landmarker& landmarker, const Image& picture,
-                                   std::span<const Region> leads);
+std::vector<PersonEstimate> confirm_people(Landmarker& landmarker, const Image& picture,
+                                           std::span<const Region> leads);
 
-bool is_same_body(const Person& a, const Person& b);
+bool is_same_body(const PersonEstimate& a, const PersonEstimate& b);
 
 /// Pixels to the nearest part of the head, trunk or legs. Arms reach over others, and are left out.
-float distance_from(const Person& person, Vec2 pixel);
+float distance_from(const PersonEstimate& person, Vec2 pixel);
 
 /// How much a person stands out, by size and by nearness to the middle.
-float prominence(const Person& person, Size picture);
+float prominence(const PersonEstimate& person, Size picture);
 
 }  // namespace baolero

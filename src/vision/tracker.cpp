@@ -5,11 +5,11 @@
 #include <deque>
 #include <future>
 
+#include "appearance.hpp"
 #include "baolero/core/paths.hpp"
 #include "baolero/core/smoothing.hpp"
 #include "face_finder.hpp"
 #include "hand_finder.hpp"
-#include "look.hpp"
 #include "search.hpp"
 
 namespace baolero {
@@ -26,11 +26,11 @@ constexpr double patience_alone_s = 0.7;
 constexpr double patience_in_company_s = 3;
 
 /// What is known of the person being followed.
-struct Target {
+struct TrackedPerson {
   Region region;
   Vec2 velocity{0};
   double seen_s = 0;
-  Look look;
+  Appearance look;
 
   /// The smoothing also ties the two lanes together, so that they cannot part to follow two people.
   void move(const Region& found, double time_s) {
@@ -54,7 +54,7 @@ struct Target {
   }
 
   /// In sides of the region.
-  float distance_to(const Person& person) const {
+  float distance_to(const PersonEstimate& person) const {
     return glm::distance(person.region.centre, region.centre) / region.side;
   }
 
@@ -64,7 +64,7 @@ struct Target {
   }
 };
 
-struct Frame {
+struct PendingFrame {
   Image picture;
   double time_s = 0;
   int lane = 0;
@@ -86,8 +86,8 @@ struct PersonTracker::State {
   std::optional<FaceFinder> face;
 
   Tracking tracking;
-  std::deque<Frame> under_way;
-  Target target;
+  std::deque<PendingFrame> under_way;
+  TrackedPerson target;
   Size picture_size;
   bool following = false;
   bool live = false;  ///< A search stalls the show, so none is made on a doubt about one alone.
@@ -103,7 +103,7 @@ struct PersonTracker::State {
     return true;
   }
 
-  std::vector<Person> search(const Image& picture, bool thorough) {
+  std::vector<PersonEstimate> search(const Image& picture, bool thorough) {
     std::vector<Region> views = wide_views(picture.size);
     const std::vector<Region> close = close_views(picture.size);
     if (thorough) views.insert(views.end(), close.begin(), close.end());
@@ -114,63 +114,66 @@ struct PersonTracker::State {
     std::vector<Region> leads = detector.find(picture, views);
     if (tracking.chosen > 0 && !following)  // The detector misses a back that is turned.
       leads.push_back({target.region.centre, 1.2f * target.region.side});
-    std::vector<Person> people = confirm_people(landmarker, picture, leads);
+    std::vector<PersonEstimate> people = confirm_people(landmarker, picture, leads);
     tracking.most_people = std::max(tracking.most_people, static_cast<int>(people.size()));
     return people;
   }
 
-  void jump_to(const Person& person, double time_s) {
+  void jump_to(const PersonEstimate& person, double time_s) {
     target = {.region = person.region, .seen_s = time_s, .look = target.look};
     following = true;
     vain_searches = 0;
     ++jumps;
   }
 
-  std::optional<Person> choose_first(const Frame& frame) {
+  std::optional<PersonEstimate> choose_first(const PendingFrame& frame) {
     if (!search_is_due(frame.time_s, 0.1, 0.5)) return std::nullopt;
     auto people = search(frame.picture, vain_searches == 1 && wanted > 0);
     if (people.empty() && vain_searches == 1 && wanted == 0) people = search(frame.picture, true);
     if (std::ssize(people) < std::max(wanted, 1)) return std::nullopt;
-    const auto chosen = wanted > 0 ? people.begin() + (wanted - 1)
-                                   : std::ranges::max_element(people, {}, [&](const Person& p) {
-                                       return prominence(p, frame.picture.size);
-                                     });
+    const auto chosen = wanted > 0
+                            ? people.begin() + (wanted - 1)
+                            : std::ranges::max_element(people, {}, [&](const PersonEstimate& p) {
+                                return prominence(p, frame.picture.size);
+                              });
     tracking.first_people = static_cast<int>(people.size());
     tracking.chosen = static_cast<int>(chosen - people.begin()) + 1;
-    target.look = Look(frame.picture, chosen->marks);
+    target.look = Appearance(frame.picture, chosen->marks);
     jump_to(*chosen, frame.time_s);
     return *chosen;
   }
 
   bool aim(const Image& picture, Vec2 pixel, double start_s) {
-    const std::vector<Person> people = search(picture, true);
-    const auto away = [&](const Person& person) { return distance_from(person, pixel); };
+    const std::vector<PersonEstimate> people = search(picture, true);
+    const auto away = [&](const PersonEstimate& person) { return distance_from(person, pixel); };
     const auto nearest = std::ranges::min_element(people, {}, away);
     if (nearest == people.end() || away(*nearest) > 0.3f * nearest->region.side) return false;
     tracking.chosen = static_cast<int>(nearest - people.begin()) + 1;
-    target = {.region = nearest->region, .seen_s = start_s, .look = Look(picture, nearest->marks)};
+    target = {
+        .region = nearest->region, .seen_s = start_s, .look = Appearance(picture, nearest->marks)};
     return true;
   }
 
-  float likeness(const Frame& frame, const Person& person) const {
-    return target.look.likeness(Look(frame.picture, person.marks));
+  float likeness(const PendingFrame& frame, const PersonEstimate& person) const {
+    return target.look.likeness(Appearance(frame.picture, person.marks));
   }
 
   /// Likeness, less a penalty for being far from where the target was.
-  float match(const Frame& frame, const Person& person) const {
+  float match(const PendingFrame& frame, const PersonEstimate& person) const {
     return likeness(frame, person) - 0.3f * std::min(target.distance_to(person), 1.f);
   }
 
-  std::optional<Person> best_match(const Frame& frame) {
+  std::optional<PersonEstimate> best_match(const PendingFrame& frame) {
     const auto people = search(frame.picture, false);
 
     if (people.empty()) return std::nullopt;
-    return std::ranges::max(people, {}, [&](const Person& person) { return match(frame, person); });
+    return std::ranges::max(people, {},
+                            [&](const PersonEstimate& person) { return match(frame, person); });
   }
 
-  std::optional<Person> find_again(const Frame& frame) {
+  std::optional<PersonEstimate> find_again(const PendingFrame& frame) {
     if (!search_is_due(frame.time_s, 0.03, 0.5)) return std::nullopt;
-    const std::optional<Person> person = best_match(frame);
+    const std::optional<PersonEstimate> person = best_match(frame);
     if (!person) return std::nullopt;
     const bool alone = tracking.most_people == 1;
     const bool plausible =
@@ -183,12 +186,12 @@ struct PersonTracker::State {
   }
 
   /// Checks that the model has not slid onto someone who passed in front.
-  Person keep_identity(const Frame& frame, const Person& person) {
-    const Look look(frame.picture, person.marks);
+  PersonEstimate keep_identity(const PendingFrame& frame, const PersonEstimate& person) {
+    const Appearance look(frame.picture, person.marks);
     const float alike = target.look.likeness(look);
     const bool doubt = alike < doubtful_likeness;
     if (doubt && (!live || tracking.most_people > 1) && search_is_due(frame.time_s, 0.2, 2)) {
-      const std::optional<Person> other = best_match(frame);
+      const std::optional<PersonEstimate> other = best_match(frame);
       if (other && !is_same_body(*other, person) && likeness(frame, *other) > alike + clear_lead) {
         jump_to(*other, frame.time_s);
         return *other;
@@ -201,8 +204,8 @@ struct PersonTracker::State {
     return person;
   }
 
-  std::optional<Person> resolve(const Frame& frame) {
-    std::optional<Person> person = landmarker.finish(frame.lane);
+  std::optional<PersonEstimate> resolve(const PendingFrame& frame) {
+    std::optional<PersonEstimate> person = landmarker.finish(frame.lane);
     if (following && frame.jumps != jumps)
       person = landmarker.home_in(frame.picture, target.region);
     if (following && person) return keep_identity(frame, *person);
@@ -214,14 +217,14 @@ struct PersonTracker::State {
     return find_again(frame);
   }
 
-  Details details_of(const Frame& frame, const Landmarks& marks) {
+  Details details_of(const PendingFrame& frame, const Landmarks& marks) {
     Details details;
     if (hands) details.hands = hands->find(frame.picture, marks);
     if (face) details.face = face->find(frame.picture, marks);
     return details;
   }
 
-  void record(const Frame& frame, const std::optional<Person>& person) {
+  void record(const PendingFrame& frame, const std::optional<PersonEstimate>& person) {
     tracking.sightings.push_back({frame.time_s, person.transform([](auto& p) { return p.marks; }),
                                   person ? details_of(frame, person->marks) : Details()});
   }
@@ -233,7 +236,7 @@ struct PersonTracker::State {
     }
   }
 
-  void add(Frame frame) {
+  void add(PendingFrame frame) {
     if (const Size size = frame.picture.size; size != picture_size) {
       settle_until(0);
       if (picture_size.height > 0) target.reframe(picture_size, size);
@@ -251,7 +254,7 @@ struct PersonTracker::State {
   }
 
   /// The hands and face start from the last frame's body, so they need not wait for this one's.
-  Sighting look(Frame next) {
+  Sighting look(PendingFrame next) {
     live = true;
     const std::vector<Sighting> before = std::exchange(tracking.sightings, {});
     add(std::move(next));
@@ -259,10 +262,10 @@ struct PersonTracker::State {
       settle_until(0);
       return tracking.sightings.back();
     }
-    const Frame frame = std::move(under_way.front());
+    const PendingFrame frame = std::move(under_way.front());
     under_way.clear();
     const Details details = details_of(frame, *before.back().marks);
-    const std::optional<Person> person = resolve(frame);
+    const std::optional<PersonEstimate> person = resolve(frame);
     return tracking.sightings.emplace_back(person ? Sighting{frame.time_s, person->marks, details}
                                                   : Sighting{frame.time_s});
   }

@@ -76,8 +76,8 @@ TEST_F(Dancing, ThePlanFollowsTheSong) {
   using enum Role;
   EXPECT_THAT(roles, ElementsAre(opening, groove, hold, groove, finish));
   for (std::size_t i = 0; i < 3; ++i) {
-    EXPECT_EQ(grooves[0][i].level, Level::light);
-    EXPECT_EQ(grooves[1][i].level, Level::heavy);
+    EXPECT_EQ(grooves[0][i].level, Intensity::light);
+    EXPECT_EQ(grooves[1][i].level, Intensity::heavy);
     EXPECT_LT(moves[grooves[0][i].move].energy, moves[grooves[1][i].move].energy);
     EXPECT_NE(grooves[1][i].move, grooves[1][i + 1].move);
     EXPECT_EQ(grooves[3][i].move, grooves[1][i].move) << "The chorus brings its moves back.";

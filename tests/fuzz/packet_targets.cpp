@@ -31,7 +31,7 @@ bool run_vmc(std::string_view bytes) {
   VmcReader reader(raw_bones);
   bool any = false;
   for (const std::vector<char>& packet : split_packets(bytes)) {
-    const bool taken = reader.take(std::string_view(packet)) == Verdict::taken;
+    const bool taken = reader.take(std::string_view(packet)) == PacketStatus::taken;
     const auto state = reader.newest();
     require(taken || !state, "a packet that is dropped changes nothing");
     if (state) require_finite(state->frame);
@@ -55,7 +55,7 @@ Seeds vmc_seeds() {
 
 bool run_landmarks(std::string_view bytes) {
   MarkReader reader;
-  const bool taken = reader.take(bytes, 0) == Verdict::taken;
+  const bool taken = reader.take(bytes, 0) == PacketStatus::taken;
   const auto packet = reader.newest();
   require(packet.has_value() == taken, "only a packet that is taken is given");
   if (!packet || !packet->marks) return taken;
@@ -80,7 +80,7 @@ bool run_stream(std::string_view bytes) {
   bool any = false;
   double now_s = 0;
   for (const std::vector<char>& packet : split_packets(bytes)) {
-    any |= reader.take(std::string_view(packet), now_s += 1. / 30) == Verdict::taken;
+    any |= reader.take(std::string_view(packet), now_s += 1. / 30) == PacketStatus::taken;
     if (const auto frame = reader.at(now_s)) require_finite(*frame);
   }
   if (const auto coasting = reader.at(now_s + 0.3)) require_finite(*coasting);

@@ -44,7 +44,7 @@ bool run_dialogue(std::string_view bytes) {
   const float middle_s = (*line)->said_s() / 2;
   require(std::isfinite(middle_s + (*line)->loudness(middle_s)), "a line has a length");
   require(std::isfinite(Mouthing(split_speech(text)).at(middle_s)[Face::aa]), "a mouth is finite");
-  make_sayable(text, tongue_of(text));
+  make_speech_text(text, language_of(text));
   return true;
 }
 

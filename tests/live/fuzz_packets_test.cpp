@@ -78,7 +78,7 @@ TEST(MutatedPackets, OfVmcGiveSoundFramesOrChangeNothing) {
   VmcReader reader;
   int taken = 0;
   for (int round = 0; round < packet_rounds; ++round) {
-    const bool took = reader.take(mutator.next()) == Verdict::taken;
+    const bool took = reader.take(mutator.next()) == PacketStatus::taken;
     const auto state = reader.newest();
     ASSERT_TRUE(!state || (took && is_fit_to_show(state->frame))) << round;
     taken += took;
@@ -95,7 +95,7 @@ TEST(MutatedPackets, OfLandmarksGiveSoundMarksOrChangeNothing) {
   MarkReader reader;
   int taken = 0;
   for (int round = 0; round < packet_rounds; ++round) {
-    const bool took = reader.take(mutator.next(), round) == Verdict::taken;
+    const bool took = reader.take(mutator.next(), round) == PacketStatus::taken;
     const auto packet = reader.newest();
     ASSERT_EQ(packet.has_value(), took) << round;
     if (!packet) continue;
@@ -122,7 +122,8 @@ TEST(MutatedPackets, OfAStreamGiveSoundFramesOrChangeNothing) {
   int taken = 0;
   for (int round = 0; round < packet_rounds; ++round) {
     const double now_s = round / 30.;
-    if (const std::string packet = mutator.next(); reader.take(packet, now_s) == Verdict::taken) {
+    if (const std::string packet = mutator.next();
+        reader.take(packet, now_s) == PacketStatus::taken) {
       spared.take(packet, now_s);
       ++taken;
     }

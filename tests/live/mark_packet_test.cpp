@@ -11,7 +11,7 @@ namespace {
 
 MarkPacket read_marks(const std::string& packet) {
   MarkReader reader;
-  EXPECT_EQ(reader.take(packet, 0), Verdict::taken);
+  EXPECT_EQ(reader.take(packet, 0), PacketStatus::taken);
   const MarkPacket found = reader.newest().value_or(MarkPacket{});
   EXPECT_FALSE(reader.newest());
   return found;
@@ -104,14 +104,14 @@ TEST(MarkPacket, OldOnesAreStaleUntilTheSenderMustHaveRestarted) {
   const auto take = [&](std::uint32_t seq, double now_s) {
     return reader.take(encode_marks_binary({}, seq), now_s);
   };
-  EXPECT_EQ(take(~0U, 5), Verdict::taken);
-  EXPECT_EQ(take(900, 5.1), Verdict::taken);
+  EXPECT_EQ(take(~0U, 5), PacketStatus::taken);
+  EXPECT_EQ(take(900, 5.1), PacketStatus::taken);
   EXPECT_TRUE(reader.newest());
-  EXPECT_EQ(take(900, 5.1), Verdict::stale);
-  EXPECT_EQ(take(0, 5.2), Verdict::stale);
-  EXPECT_EQ(take(1, 5.3), Verdict::stale);
+  EXPECT_EQ(take(900, 5.1), PacketStatus::stale);
+  EXPECT_EQ(take(0, 5.2), PacketStatus::stale);
+  EXPECT_EQ(take(1, 5.3), PacketStatus::stale);
   EXPECT_FALSE(reader.newest());
-  EXPECT_EQ(take(2, 5.5), Verdict::taken);
+  EXPECT_EQ(take(2, 5.5), PacketStatus::taken);
 }
 
 TEST(MarkPacket, RefusesBadOnes) {
@@ -126,9 +126,9 @@ TEST(MarkPacket, RefusesBadOnes) {
            R"({"world":[],"size":[0,9]})", world("[0,0]"), world("[0,0,1e30]"), world("[0,0,null]"),
            world(R"({"x":1})"), binary + "x", binary.substr(0, binary.size() - 1),
            "BLM\2" + binary.substr(4)})
-    EXPECT_EQ(reader.take(bad, 0), Verdict::malformed) << bad.substr(0, 40);
-  EXPECT_EQ(reader.take(world("[0,NaN,0]"), 0), Verdict::not_finite);
-  EXPECT_EQ(reader.take(std::string(max_datagram_bytes + 1, ' '), 0), Verdict::oversized);
+    EXPECT_EQ(reader.take(bad, 0), PacketStatus::malformed) << bad.substr(0, 40);
+  EXPECT_EQ(reader.take(world("[0,NaN,0]"), 0), PacketStatus::not_finite);
+  EXPECT_EQ(reader.take(std::string(max_datagram_bytes + 1, ' '), 0), PacketStatus::oversized);
   EXPECT_FALSE(reader.newest());
 }
 

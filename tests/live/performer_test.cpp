@@ -2,7 +2,7 @@
 
 #include "baolero/animate/rhythm.hpp"
 #include "baolero/core/channel.hpp"
-#include "baolero/live/replugged.hpp"
+#include "baolero/live/reconnecting.hpp"
 #include "baolero/live/tally.hpp"
 #include "baolero/music/listen.hpp"
 #include "support/check.hpp"
@@ -21,18 +21,18 @@ std::vector<Move> moves_and_reactions() {
 
 class Performing : public testing::Test {
  protected:
-  /// Runs on for a time, in which source 0 brings the same news with each frame.
-  Performance run_for(double duration_s, const News& news = {}) {
+  /// Runs on for a time, in which source 0 brings the same input with each frame.
+  Performance run_for(double duration_s, const SourceInput& input = {}) {
     Performance shown;
     for (long t = 0; t < std::lround(30 * duration_s); ++t) {
       now_s += 1. / 30;
-      performer.take(0, news, now_s);
+      performer.take(0, input, now_s);
       whole.frames.push_back(shown.frames.emplace_back(performer.update(now_s)));
     }
     return shown;
   }
 
-  static News arm_at(float degrees) {
+  static SourceInput arm_at(float degrees) {
     PerformanceFrame frame{standing(0.1f).frames[0].pose};
     frame.pose.rotations[Bone::left_upper_arm] = glm::angleAxis(degrees * degree, z_axis);
     return {.frame = frame};
@@ -58,13 +58,13 @@ TEST_F(Performing, EasesToIdleAndBackWithNoSnapOrTPose) {
   EXPECT_LT(hand_height_m(run_for(1, arm_at(-70))), 1.05f) << "A sender restarts in another pose.";
   EXPECT_LT(worst_jolt(human_proportions(), whole), 80);
 
-  News head_only{.frame = PerformanceFrame{}, .bones = {}};
+  SourceInput head_only{.frame = PerformanceFrame{}, .bones = {}};
   head_only.bones[Bone::head] = true;
   EXPECT_LT(hand_height_m(run_for(1, head_only), Bone::right_hand), 1.05f);
 }
 
 TEST_F(Performing, SourcesCombineBodyFaceAndVoice) {
-  News face{.has_body = false, .expressions = {{"Ears", 0.5f}}};
+  SourceInput face{.has_body = false, .expressions = {{"Ears", 0.5f}}};
   face.frame.emplace().face[Face::sad] = 0.7f;
   const Samples voice = babble_of(2);
   float widest = 0;
@@ -130,7 +130,7 @@ TEST(LiveSettings, AFileIsLaidOverOursAndSlipsAreNamed) {
   const LiveSettings settings = must(read(
       "\xef\xbb\xbf{\"version\": 1, \"range\": 0.2, // Near.\r\n"
       R"("keys": {"F1": {"move": "bow"}, "1": null}, "gestures": {"handsUp": {"expression": "sad"}}})"));
-  EXPECT_EQ(settings.steadying.range_m, 0.2f);
+  EXPECT_EQ(settings.smoothing.range_m, 0.2f);
   EXPECT_EQ(settings.keys.at("f1").move, "bow");
   EXPECT_EQ(settings.keys.at("1").expression, "");
   EXPECT_EQ(settings.keys.at("2").expression, "angry");
@@ -146,16 +146,16 @@ TEST(LiveSettings, AFileIsLaidOverOursAndSlipsAreNamed) {
   EXPECT_EQ(must(load_calibration(folder / "c.json")), (Calibration{{"torso", 0.5f}}));
 }
 
-TEST(Replugged, ADeviceThatIsLostIsOpenedAgainWithOneWarning) {
+TEST(Reconnecting, ADeviceThatIsLostIsOpenedAgainWithOneWarning) {
   int opened = 0;
-  Replugged<int> device(0, [&]() -> Result<int> {
+  Reconnecting<int> device(0, [&]() -> Result<int> {
     if (++opened == 1) return fail("absent.");
     return opened;
   });
   const auto read = [&] {
-    return device.read([](int number) -> Result<News> {
+    return device.read([](int number) -> Result<SourceInput> {
       if (number == 0) return fail("it is unplugged.");
-      return News{.sound = {{}}};
+      return SourceInput{.sound = {{}}};
     });
   };
   EXPECT_THAT(read().warnings, ElementsAre(HasSubstr("unplugged")));

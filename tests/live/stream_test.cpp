@@ -50,7 +50,7 @@ Performance watch_stream(const std::multimap<double, std::string>& arrivals) {
 
 /// A frame, as a reader with no delay has it the moment that it comes.
 PerformanceFrame show_at_once(StreamReader& reader, const std::string& packet, double now_s) {
-  EXPECT_EQ(reader.take(packet, now_s), Verdict::taken) << now_s;
+  EXPECT_EQ(reader.take(packet, now_s), PacketStatus::taken) << now_s;
   return StreamReader(reader).at(now_s).value_or(PerformanceFrame{});
 }
 
@@ -125,12 +125,13 @@ TEST(Stream, AnOutageOrARestartMakesNoPop) {
 
 TEST(Stream, ALateJoinerWaitsForAKeyAndSilenceEndsIt) {
   StreamReader reader(0);
-  for (int t = 33; t < 40; ++t) EXPECT_EQ(reader.take(dance_packets()[t], t / 30.), Verdict::stale);
+  for (int t = 33; t < 40; ++t)
+    EXPECT_EQ(reader.take(dance_packets()[t], t / 30.), PacketStatus::stale);
   EXPECT_FALSE(reader.at(39 / 30.));
   for (const int t : {40, 42, 41})
     expect_streamed(show_at_once(reader, dance_packets()[t], t / 30.), streamed_dance().frames[t]);
-  EXPECT_EQ(reader.take(dance_packets()[42], 1.4), Verdict::stale);
-  EXPECT_EQ(reader.take(StreamWriter(2).packet({}, 0), 1.4), Verdict::stale);
+  EXPECT_EQ(reader.take(dance_packets()[42], 1.4), PacketStatus::stale);
+  EXPECT_EQ(reader.take(StreamWriter(2).packet({}, 0), 1.4), PacketStatus::stale);
   EXPECT_TRUE(reader.at(1.8));
   EXPECT_FALSE(reader.at(1.9));
 }
@@ -157,8 +158,9 @@ TEST(Stream, RefusesBadPackets) {
   StreamReader reader;
   for (const std::string& bad : {std::string(), key.substr(0, 5), key.substr(0, key.size() - 1),
                                  key + '\0', "B!" + key.substr(2), bomb})
-    EXPECT_EQ(reader.take(bad, 0), Verdict::malformed);
-  EXPECT_EQ(reader.take(key + std::string(max_stream_packet_bytes, '\0'), 0), Verdict::oversized);
+    EXPECT_EQ(reader.take(bad, 0), PacketStatus::malformed);
+  EXPECT_EQ(reader.take(key + std::string(max_stream_packet_bytes, '\0'), 0),
+            PacketStatus::oversized);
   EXPECT_FALSE(reader.at(0));
 }
 

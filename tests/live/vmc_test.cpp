@@ -22,7 +22,7 @@ std::string vmc_value(const std::string& name, float weight) {
 }
 
 VmcFrame read_vmc(const std::vector<std::string>& packets, VmcReader& reader) {
-  for (const std::string& packet : packets) EXPECT_EQ(reader.take(packet), Verdict::taken);
+  for (const std::string& packet : packets) EXPECT_EQ(reader.take(packet), PacketStatus::taken);
   const auto state = reader.newest();
   EXPECT_TRUE(state);
   return state.value_or(VmcFrame{});
@@ -156,19 +156,19 @@ TEST(VmcReader, OneBadPartRefusesAWholePacket) {
   const std::string good = vmc_bone("Head", {}, 30);
   std::string deep = good;
   for (int i = 0; i < 8; ++i) deep = osc_bundle({deep});
-  const std::vector<std::pair<std::string, Verdict>> rows{
-      {vmc_bone("Hips", {0, NAN, 0}), Verdict::not_finite},
-      {vmc_value("A", INFINITY), Verdict::not_finite},
-      {vmc_bone("root", {1e9f, 0, 0}), Verdict::malformed},
-      {good.substr(0, good.size() - 4), Verdict::malformed},
-      {osc_text("/blob") + osc_text(",b") + osc_word(~0U), Verdict::malformed},
-      {"/abc", Verdict::malformed},
-      {"", Verdict::malformed},
-      {deep, Verdict::malformed},
-      {osc_text("/" + std::string(max_datagram_bytes, 'x')), Verdict::oversized}};
-  for (const auto& [bad, verdict] : rows) {
+  const std::vector<std::pair<std::string, PacketStatus>> rows{
+      {vmc_bone("Hips", {0, NAN, 0}), PacketStatus::not_finite},
+      {vmc_value("A", INFINITY), PacketStatus::not_finite},
+      {vmc_bone("root", {1e9f, 0, 0}), PacketStatus::malformed},
+      {good.substr(0, good.size() - 4), PacketStatus::malformed},
+      {osc_text("/blob") + osc_text(",b") + osc_word(~0U), PacketStatus::malformed},
+      {"/abc", PacketStatus::malformed},
+      {"", PacketStatus::malformed},
+      {deep, PacketStatus::malformed},
+      {osc_text("/" + std::string(max_datagram_bytes, 'x')), PacketStatus::oversized}};
+  for (const auto& [bad, status] : rows) {
     VmcReader reader;
-    EXPECT_EQ(reader.take(osc_bundle({good, bad})), verdict) << bad.substr(0, 30);
+    EXPECT_EQ(reader.take(osc_bundle({good, bad})), status) << bad.substr(0, 30);
     EXPECT_FALSE(reader.newest());
   }
 }

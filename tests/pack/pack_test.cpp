@@ -29,7 +29,7 @@ Image portrait_of(const Avatar& avatar) {
   frame.face[Face::happy] = 1;
   return must(must(Renderer::create(shared, {192, 192}))
                   .draw(Actor(shared).update(frame, 0), {{0, 0.85f, 3}, {0, 0.85f, 0}, 26 * degree},
-                        {.backdrop = false}));
+                        {.visible = false}));
 }
 
 /// The swatches' balls, each with a picture of its own, or with none a colour.

@@ -98,7 +98,7 @@ TEST(Mouthing, PinyinIsReadAsChineseIs) {
   for (const char* pinyin : {"xiè xie nǐ", "xie4xie5 ni3", "Xiexie ni"})
     EXPECT_EQ(lip_read(pinyin), lip_read("谢谢你")) << pinyin;
   for (const char* english : {"he can see me", "Taxi!", "café", "a duo sang well"})
-    EXPECT_EQ(tongue_of(english), Tongue::english) << english;
+    EXPECT_EQ(language_of(english), Language::english) << english;
 }
 
 TEST(Mouthing, KanaAreReadAMoraAtATime) {

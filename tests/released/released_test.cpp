@@ -176,10 +176,10 @@ TEST_F(Release010, Actions) {
   EXPECT_EQ(action.prepare.at(0).walk_to[0], Aim::partner);
   ASSERT_EQ(action.interact.size(), 3);
   EXPECT_EQ(action.interact[0].duration_s, 0.75f);
-  const auto reach = action.interact[0].reaches.value_or(std::vector<Reach>()).at(0);
+  const auto reach = action.interact[0].reaches.value_or(std::vector<IkGoal>()).at(0);
   EXPECT_EQ(tie(reach.from, reach.to, reach.need),
             tuple(SpotOf{0, Spot::palm, Side::left}, SpotOf{1, Spot::shoulder, Side::right},
-                  Reach::Need::near));
+                  IkGoal::Need::near));
   EXPECT_EQ(action.interact[2].focus, Focus::contact);
 }
 
@@ -289,7 +289,7 @@ TEST_F(Release010, StateMachine) {
 
 TEST_F(Release010, LiveSettingsAndCalibration) {
   const LiveSettings settings = must(load_live_settings(folder / "live-settings.json"));
-  const Steadying& filter = settings.steadying;
+  const LiveSmoothing& filter = settings.smoothing;
   EXPECT_EQ(tie(filter.calm_hz, filter.quickness, filter.range_m, filter.anchor_half_life_s,
                 settings.lost_after_s, settings.ease_s),
             tuple(2, 20, 0.25f, 3, 1, 2));
@@ -306,7 +306,7 @@ TEST_F(Release010, LiveSettingsAndCalibration) {
 TEST_F(Release010, LandmarkPackets) {
   MarkReader reader;
   for (const char* name : {"landmarks.json", "landmarks.packet"}) {
-    ASSERT_EQ(reader.take(read_file(folder / name), 0), Verdict::taken) << name;
+    ASSERT_EQ(reader.take(read_file(folder / name), 0), PacketStatus::taken) << name;
     const MarkPacket packet = reader.newest().value_or(MarkPacket());
     EXPECT_EQ(packet.size, (Size{1280, 640}));
     const Landmark wrist = packet.marks.value_or(Landmarks())[Mark::left_wrist];
@@ -322,7 +322,7 @@ TEST_F(Release010, StreamPackets) {
   PerformanceFrame shown;
   int count = 0;
   for (std::string line; lines >> line; ++count) {
-    ASSERT_EQ(reader.take(from_hex(line), count / 30.), Verdict::taken) << count;
+    ASSERT_EQ(reader.take(from_hex(line), count / 30.), PacketStatus::taken) << count;
     shown = reader.at(count / 30.).value_or(PerformanceFrame());
   }
   EXPECT_EQ(count, 38);
@@ -359,7 +359,7 @@ TEST_F(Release010, ShardsJoinIntoTheSameSums) {
 TEST_F(Release010, StudioWorkFolder) {
   const StudioJob job;
   Routes routes(job, fs::canonical(folder / "studio"));
-  const auto get = [&](const std::string& name, const Call& call = {}) {
+  const auto get = [&](const std::string& name, const ApiRequest& call = {}) {
     return nlohmann::json::parse(must(routes.answer("GET api/" + name, call)).body);
   };
   const nlohmann::json catalogue = get("catalogue");

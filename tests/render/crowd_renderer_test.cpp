@@ -14,9 +14,9 @@ class CrowdPictures : public testing::Test {
   static constexpr Size size{160, 160};
 
   Image draw(CrowdRenderer& renderer, Crowd& crowd, const Camera& camera,
-             const Studio& studio = {.backdrop = false}) {
+             const Backdrop& backdrop = {.visible = false}) {
     crowd.update(0, view_of(camera, size), workers);
-    must(renderer.stage(crowd, camera, studio));
+    must(renderer.stage(crowd, camera, backdrop));
     return must(renderer.draw());
   }
 
@@ -56,7 +56,7 @@ TEST_F(CrowdPictures, ACopyLooksAsItsAvatarDoesUntilItIsDyed) {
   auto renderer = must(CrowdRenderer::create(crowd, size));
   const Image copy = draw(renderer, crowd, camera);
   const Image alone =
-      must(must(Renderer::create(girl, size)).draw(actor.frame(), camera, {.backdrop = false}));
+      must(must(Renderer::create(girl, size)).draw(actor.frame(), camera, {.visible = false}));
   EXPECT_GT(covered(alone), 3000);
   EXPECT_LE(strays(copy, alone, 0), 5);
 
@@ -83,7 +83,7 @@ TEST_F(CrowdPictures, AMeshGivesWayWhereItDiffersByUnderAPixel) {
     crowd.update(0, view_of(camera_at(distance_m), size), workers);
     if (step == 0 || crowd.copies()[0].mesh == before.copies()[0].mesh) continue;
     ++switches;
-    must(renderer.stage(before, camera_at(distance_m), {.backdrop = false}));
+    must(renderer.stage(before, camera_at(distance_m), {.visible = false}));
     const Image fine = must(renderer.draw());
     const Image coarse = draw(renderer, crowd, camera_at(distance_m));
     const int moved = std::max(strays(fine, coarse, 1), strays(coarse, fine, 1));

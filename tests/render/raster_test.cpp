@@ -18,13 +18,13 @@ namespace {
 constexpr Size odd_picture{331, 203};
 
 void expect_as_the_shaders(const std::shared_ptr<const Avatar>& avatar, const TakeFrame& frame,
-                           std::initializer_list<Camera> cameras, const Studio& studio = {}) {
+                           std::initializer_list<Camera> cameras, const Backdrop& backdrop = {}) {
   Renderer ours = must(Renderer::create(avatar, odd_picture, RendererKind::cpu));
   Renderer vulkan = must(Renderer::create(avatar, odd_picture, RendererKind::vulkan));
   EXPECT_NE(ours.device_name(), vulkan.device_name());
   for (const Camera& camera : cameras) {
-    const Image one = must(ours.draw(frame, camera, studio));
-    const Image other = must(vulkan.draw(frame, camera, studio));
+    const Image one = must(ours.draw(frame, camera, backdrop));
+    const Image other = must(vulkan.draw(frame, camera, backdrop));
     double apart = 0;
     for (std::size_t i = 0; i < one.pixels.size(); ++i) {
       const Pixel a = one.pixels[i];
@@ -52,7 +52,7 @@ TEST(Rasteriser, DrawsEveryMaterialAsTheShadersDo) {
   frame.time_s = 0.7;
   const Camera whole = plan_camera(*swatches, take, odd_picture.aspect())[0];
   expect_as_the_shaders(swatches, frame, {whole, orbit_round(whole, {0.4f, 0.2f, 2})},
-                        {.backdrop = false});
+                        {.visible = false});
 }
 
 TEST(Rasteriser, DrawsASetThatReachesBehindTheCameraAsTheShadersDo) {
@@ -65,7 +65,7 @@ TEST(Rasteriser, DrawsASetThatReachesBehindTheCameraAsTheShadersDo) {
     expect_as_the_shaders(
         std::make_shared<Avatar>(make_group(members)),
         join_takes(members, takes, std::vector(2, Vec3(0))).frames[0],
-        {{{0, 1.5f, 4}, y_axis, 40 * degree}, {{1, 0.3f, 1}, y_axis, 80 * degree}}, set.studio);
+        {{{0, 1.5f, 4}, y_axis, 40 * degree}, {{1, 0.3f, 1}, y_axis, 80 * degree}}, set.backdrop);
   }
 }
 
@@ -84,7 +84,7 @@ TEST(Rasteriser, CoversEachSampleOfASheetExactlyOnce) {
     // From straight ahead, many samples lie exactly on edges.
     const Vec3 eye = turn == 0 ? z_axis : Vec3(aside(random), aside(random), 1);
     const Image image =
-        must(renderer.draw({{{}}}, {eye, Vec3(0), 60 * degree}, {.backdrop = false}));
+        must(renderer.draw({{{}}}, {eye, Vec3(0), 60 * degree}, {.visible = false}));
     EXPECT_EQ(std::ranges::count(image.pixels, image.at(0, 0).a, &Pixel::a), 128 * 128);
     EXPECT_NEAR(image.at(0, 0).a, 128, 1);
   }

@@ -29,8 +29,8 @@ Material flat(std::uint32_t colour) {
 }
 
 /// One white light and nothing else.
-Studio lit_from(Vec3 way, bool backdrop = true) {
-  return {.backdrop = backdrop,
+Backdrop lit_from(Vec3 way, bool visible = true) {
+  return {.visible = visible,
           .to_light = way,
           .light_colour = Vec3(1),
           .sky_colour = Vec3(0),
@@ -49,11 +49,12 @@ void add_card(Avatar& avatar, const Material& material, float z = 0) {
     vertex.uvs[0] = {vertex.position.x + 0.5f, 1.5f - vertex.position.y};
 }
 
-Image draw(const std::shared_ptr<const Avatar>& avatar, const Studio& studio = lit_from(z_axis)) {
+Image draw(const std::shared_ptr<const Avatar>& avatar,
+           const Backdrop& backdrop = lit_from(z_axis)) {
   return must(
       must(Renderer::create(avatar, picture_size))
           .draw({rest_pose(avatar->skeleton), std::vector<float>(avatar->mesh.morphs.size())},
-                front, studio));
+                front, backdrop));
 }
 
 TEST(Renderer, AColourComesOutAsTheSrgbThatWentIn) {
@@ -100,9 +101,9 @@ TEST(Renderer, JointsAndMorphsMoveTheMesh) {
 TEST(Renderer, CastsAShadowOnTheFloor) {
   const Camera above{.eye = {0, 4, 6}, .target = {0, 0, 0}};
   auto renderer = must(Renderer::create(ball(flat(0xff0000)), picture_size));
-  const Studio studio{.to_light = glm::normalize(Vec3(0, 1, 0.01f))};
-  const Image shaded = must(renderer.draw({{{}}}, above, studio));
-  const Image clear = must(renderer.draw({{{.translation = {1.5f, 0, 0}}}}, above, studio));
+  const Backdrop backdrop{.to_light = glm::normalize(Vec3(0, 1, 0.01f))};
+  const Image shaded = must(renderer.draw({{{}}}, above, backdrop));
+  const Image clear = must(renderer.draw({{{.translation = {1.5f, 0, 0}}}}, above, backdrop));
   EXPECT_LT(shaded.at(64, 64).g, clear.at(64, 64).g - 25);
 }
 
@@ -194,7 +195,7 @@ TEST(Renderer, BlendsInTheOrderOfTheQueueUnlessDepthIsWritten) {
 }
 
 TEST(Renderer, GiEqualisationEvensOutTheSky) {
-  Studio sky = lit_from(z_axis);
+  Backdrop sky = lit_from(z_axis);
   sky.light_colour = Vec3(0);
   sky.sky_colour = Vec3(1);
   const auto contrast = [&](float equalisation) {

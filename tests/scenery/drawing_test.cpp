@@ -41,7 +41,7 @@ std::array<Image, 2> left_and_right_in(const Scene& scene) {
       must(Renderer::create(std::make_shared<Avatar>(make_group(members)), small_film));
   const auto at = [&](float x) {
     const Take take = one_frame_of(members, {{{{x * x_axis}}}, set.at(0)});
-    return must(renderer.draw(take.frames[0], from_above, set.studio));
+    return must(renderer.draw(take.frames[0], from_above, set.backdrop));
   };
   return {at(-2), at(2)};
 }
@@ -67,7 +67,7 @@ TEST(SetDrawing, SnowCoversTheGroundOutdoorsOnly) {
 TEST(SetDrawing, NoCameraSeesAGap) {
   for (const std::string& name : set_names()) {
     Set set = must(make_set({name}));
-    set.studio.backdrop = false;
+    set.backdrop.visible = false;
     Renderer renderer = must(Renderer::create(set.model, {32, 32}));
     for (const float distance_m : {1.f, 8.f})
       for (const float height_m : {0.4f, 2.5f})
@@ -75,7 +75,7 @@ TEST(SetDrawing, NoCameraSeesAGap) {
           const Vec3 eye(distance_m * std::sin(yaw), height_m, distance_m * std::cos(yaw));
           // The square holds both a wide picture and a tall one.
           const Image image =
-              must(renderer.draw(set.at(0), {eye, y_axis, 51 * degree}, set.studio));
+              must(renderer.draw(set.at(0), {eye, y_axis, 51 * degree}, set.backdrop));
           EXPECT_EQ(std::ranges::count(image.pixels, 255, &Pixel::a), 32 * 32)
               << name << " from " << eye.x << ", " << eye.y << ", " << eye.z;
         }
@@ -90,7 +90,7 @@ TEST(SetDrawing, APropScaledToNothingIsHidden) {
     const auto draw_at = [&](float x, float scale) {
       const Take take =
           one_frame_of(members, {{Pose(1)}, {{{x * x_axis, no_rotation, Vec3(scale)}}}});
-      return must(renderer.draw(take.frames[0], from_above, {.backdrop = false})).pixels;
+      return must(renderer.draw(take.frames[0], from_above, {.visible = false})).pixels;
     };
     EXPECT_TRUE(draw_at(1, 0) == draw_at(-50, 1));
     EXPECT_FALSE(draw_at(1, 0) == draw_at(1, 1));

@@ -34,7 +34,7 @@ struct SpotOf {
 };
 
 /// An IK goal that brings two spots together, with their surfaces facing each other.
-struct Reach {
+struct IkGoal {
   /// What to do if the spot is out of reach. `exact` stops short and warns, `near` takes the
   /// nearest skin and warns, and `loose` does so silently. `towards` only ever leans that way.
   enum class Need : std::uint8_t { exact, near, loose, towards };
@@ -65,7 +65,7 @@ struct ActionStep {
   int id = 0;  ///< Repeats of a step have the same id, so that it is solved once.
   float duration_s = 0.5f;
   PerRole<std::optional<KeyPose>> poses;
-  std::optional<std::vector<Reach>> reaches;  ///< An empty list releases earlier ones.
+  std::optional<std::vector<IkGoal>> reaches;  ///< An empty list releases earlier ones.
   PerRole<Aim> walk_to{}, turn{};
   PerRole<std::optional<Aim>> look;
   PerRole<std::optional<Stance>> stances;

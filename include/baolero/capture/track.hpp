@@ -19,7 +19,7 @@ struct LandmarkTrack {
 };
 
 /// A point in one frame of a video.
-struct Pointing {
+struct VideoPoint {
   Vec2 at{0.5f};  ///< From (0, 0) at the top left to (1, 1) at the bottom right.
   double time_s = 0;
 };
@@ -31,7 +31,7 @@ struct TrackOptions {
   /// Frames of a faster video are skipped, down to about this rate.
   double fps = 30;
   /// If set, the person at this point is followed through the whole range, earlier frames too.
-  std::optional<Pointing> follow;
+  std::optional<VideoPoint> follow;
 };
 
 /// Finds the person in each frame, while another thread decodes the next. The video must have been

@@ -40,7 +40,7 @@ class OneEuro {
 };
 
 /// Settings for smoothing a body that is tracked live.
-struct Steadying {
+struct LiveSmoothing {
   float calm_hz = 0.8f;
   float quickness = 10;  ///< The cut-off's rise, in hertz for each m/s of speed.
   float range_m = 0.5f;  ///< How far the hips may move from an anchor that trails the feet.

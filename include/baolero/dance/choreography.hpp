@@ -23,7 +23,7 @@ struct Count {
 /// Returns a song's counts. The last one is past the song's end.
 std::vector<Count> count_song(const Song& song);
 
-enum class Level : std::uint8_t { idle, light, medium, heavy };
+enum class Intensity : std::uint8_t { idle, light, medium, heavy };
 
 /// One move, danced for a bar or two.
 struct Phrase {
@@ -31,7 +31,7 @@ struct Phrase {
   std::size_t counts = 0;
   std::size_t section = 0;
   Role role = Role::groove;
-  Level level = Level::idle;
+  Intensity level = Intensity::idle;
   float energy = 0;  ///< The energy that the music calls for, from 0 to 1.
   std::size_t move = 0;
   bool mirrored = false;

@@ -45,7 +45,7 @@ class Conversation {
     float presence(double time_s, float ease_s) const;
   };
   /// The caller's own weight for an expression, and the weight that `apply` replaced it with.
-  struct Loan {
+  struct SavedWeight {
     float own = 0, set = 0;
   };
 
@@ -53,7 +53,7 @@ class Conversation {
   std::span<const Turn> turns_at(double time_s) const;
 
   std::vector<Turn> turns_;
-  std::map<int, std::map<std::string, Loan>> loans_;
+  std::map<int, std::map<std::string, SavedWeight>> saved_weights_;
 };
 
 }  // namespace baolero

@@ -25,7 +25,7 @@ struct Reaction {
 };
 
 struct LiveSettings {
-  Steadying steadying;
+  LiveSmoothing smoothing;
   float lost_after_s = 0.4f;
   float ease_s = 0.5f;
   std::map<std::string, Reaction, std::less<>> keys;

@@ -63,7 +63,7 @@ struct SceneryFile {
 };
 
 /// The conditions that a scenery file's `when` keys are tested against.
-struct Occasion {
+struct SceneryConditions {
   std::string_view time = "day";
   std::string_view weather = "clear";
   bool indoors = false;  ///< The file can also declare itself indoors.
@@ -71,6 +71,7 @@ struct Occasion {
 
 /// Parses a scenery file. It may use the colours and pieces defined in the texts of `library`.
 Result<SceneryFile> decode_scenery(std::string_view text, const std::filesystem::path& path,
-                                   std::span<const std::string_view> library, Occasion occasion);
+                                   std::span<const std::string_view> library,
+                                   SceneryConditions conditions);
 
 }  // namespace baolero

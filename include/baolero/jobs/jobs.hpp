@@ -60,7 +60,7 @@ struct CaptureJob {
   bool compare = false;  ///< Puts the source and its landmarks beside the avatar.
   ShowOptions show;
   bool sync = false;  ///< Nudges the dance onto the beats of the video's sound, with accents.
-  std::optional<Pointing> follow;
+  std::optional<VideoPoint> follow;
 };
 
 struct DemoJob {

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "baolero/core/image.hpp"
-#include "baolero/live/verdict.hpp"
+#include "baolero/live/packet_status.hpp"
 #include "baolero/vision/landmarks.hpp"
 
 /// MediaPipe's pose landmarks from another program, in the forms of docs/reference/protocols.md.
@@ -24,7 +24,7 @@ struct MarkPacket {
 class MarkReader {
  public:
   /// Reads a packet, in either the JSON or the binary form.
-  Verdict take(std::string_view packet, double now_s);
+  PacketStatus take(std::string_view packet, double now_s);
   /// Returns the last valid packet, or nothing if it has been returned already.
   std::optional<MarkPacket> newest();
 

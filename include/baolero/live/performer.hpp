@@ -30,7 +30,7 @@ class Performer {
   void configure(LiveSettings settings) { settings_ = std::move(settings); }
 
   /// Takes what a source has delivered. `source` is its index, from 0.
-  void take(std::size_t source, const News& news, double now_s);
+  void take(std::size_t source, const SourceInput& input, double now_s);
   void press(std::string_view key, double time_s);
 
   PerformanceFrame update(double now_s);
@@ -38,12 +38,12 @@ class Performer {
   /// The weights of custom (not preset) expressions by name, as of the last update.
   const std::map<std::string, float>& expressions() const { return expressions_; }
 
-  bool seated() const { return follower_.seated(); }
+  bool seated() const { return solver_.seated(); }
   bool tracking() const { return tracking_; }
   /// The current activity, such as "tracking", for a status line.
   std::string_view doing() const;
   bool wants_to_quit() const { return quit_; }
-  Calibration calibration() const { return follower_.calibration(); }
+  Calibration calibration() const { return solver_.calibration(); }
 
  private:
   /// Eases from its last output whenever its input switches source or jumps.
@@ -80,7 +80,7 @@ class Performer {
 
   PerformerOptions options_;
   LiveSettings settings_;
-  Follower follower_;
+  LiveSolver solver_;
   LiveDancer dancer_;
   BeatClock clock_;
   LipSync lips_;

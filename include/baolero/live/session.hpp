@@ -74,7 +74,7 @@ class Session {
 
  private:
   void work(const std::stop_token& stop);
-  void wait_for_news(double until_s) const;
+  void wait_for_input(double until_s) const;
   std::optional<double> gather(double now_s);
   void pose(double now_s);
 

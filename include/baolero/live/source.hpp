@@ -7,9 +7,9 @@
 #include <thread>
 #include <vector>
 
-#include "baolero/capture/follower.hpp"
+#include "baolero/capture/live_solver.hpp"
+#include "baolero/live/packet_status.hpp"
 #include "baolero/live/socket.hpp"
-#include "baolero/live/verdict.hpp"
 
 namespace baolero {
 
@@ -31,7 +31,7 @@ struct SoundBlock {
 };
 
 /// What one source has delivered since it was last polled.
-struct News {
+struct SourceInput {
   std::optional<PerformanceFrame> frame;
   bool has_body = true, has_face = true;  ///< Which parts of `frame` are valid.
   PerBone<bool> bones = PerBone<bool>::filled(true);
@@ -43,7 +43,7 @@ struct News {
 
   std::optional<double> arrived_s;  ///< When the frame or its picture reached this machine.
   int skipped = 0;                  ///< The number of frames dropped in favour of a newer one.
-  std::vector<Verdict> refused;
+  std::vector<PacketStatus> refused;
   std::vector<std::string> warnings;
   bool ended = false;
 };
@@ -58,7 +58,7 @@ class Source {
 
   /// A file descriptor that becomes readable when there is input, or -1 if there always is some.
   virtual int descriptor() const = 0;
-  virtual News poll(double now_s) = 0;
+  virtual SourceInput poll(double now_s) = 0;
 };
 
 using OpenedSource = Result<std::unique_ptr<Source>>;

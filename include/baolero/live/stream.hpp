@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "baolero/live/verdict.hpp"
+#include "baolero/live/packet_status.hpp"
 #include "baolero/rig/performance.hpp"
 
 /// Baolero's own stream of frames, one to a datagram. docs/reference/protocols.md has the format.
@@ -43,7 +43,7 @@ class StreamReader {
   explicit StreamReader(double delay_s = stream_delay_s) : delay_s_(delay_s) {}
 
   /// Reads a packet that arrived at `now_s`. One that depends on a lost frame counts as stale.
-  Verdict take(std::string_view packet, double now_s);
+  PacketStatus take(std::string_view packet, double now_s);
   /// The interpolated frame to show, or nothing after `stream_silence_s` without a valid packet.
   std::optional<PerformanceFrame> at(double now_s);
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <string>
 
-#include "baolero/live/verdict.hpp"
+#include "baolero/live/packet_status.hpp"
 
 namespace baolero {
 
@@ -13,7 +13,7 @@ struct Tally {
   long pictures = 0;
   long frames_in = 0;
   long skipped = 0;
-  std::array<long, 5> packets{};  ///< Refused packets, counted by `Verdict`.
+  std::array<long, 5> packets{};  ///< Refused packets, counted by `PacketStatus`.
   /// A histogram of the time from a frame's arrival to its pose. Bins widen by 2% each.
   std::array<long, 600> delays{};
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "baolero/avatar/avatar.hpp"
-#include "baolero/live/verdict.hpp"
+#include "baolero/live/packet_status.hpp"
 #include "baolero/rig/performance.hpp"
 #include "baolero/rig/take.hpp"
 
@@ -66,7 +66,7 @@ class VmcReader {
   /// Without `RawBones`, all incoming bones are treated as normalised.
   explicit VmcReader(std::shared_ptr<const RawBones> raw = {}) : raw_(std::move(raw)) {}
 
-  Verdict take(std::string_view packet);
+  PacketStatus take(std::string_view packet);
   /// The current frame, if it changed since the last call. Blend values take effect on Apply.
   std::optional<VmcFrame> newest();
 

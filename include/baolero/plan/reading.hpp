@@ -27,18 +27,18 @@ struct Pacing {
 
 Pacing pace_letters(std::string_view text);
 
-enum class Tongue : std::uint8_t { english, chinese, japanese, korean, russian };
+enum class Language : std::uint8_t { english, chinese, japanese, korean, russian };
 
 /// Guesses a text's language from its writing system. Any kana mean Japanese; pinyin is Chinese.
-Tongue tongue_of(std::string_view text);
+Language language_of(std::string_view text);
 
 /// Text that has been cleaned for a speech engine.
-struct Sayable {
+struct SpeechText {
   /// The text without emoji, markup or control characters. Empty if there is nothing to say.
   std::string text;
   bool guessed = false;  ///< It had kanji, which were given their Chinese sounds.
 };
 
-Sayable make_sayable(std::string_view text, Tongue tongue);
+SpeechText make_speech_text(std::string_view text, Language text_language);
 
 }  // namespace baolero

@@ -23,7 +23,7 @@ class CrowdRenderer {
 
   /// Copies the crowd's current poses for the next `draw`. The crowd may then be updated while
   /// `draw` runs on another thread.
-  Result<> stage(const Crowd& crowd, const Camera& camera, const Studio& studio = {});
+  Result<> stage(const Crowd& crowd, const Camera& camera, const Backdrop& backdrop = {});
   Result<Image> draw();
 
  private:

@@ -5,8 +5,8 @@
 
 #include "baolero/core/image.hpp"
 #include "baolero/core/result.hpp"
+#include "baolero/stage/backdrop.hpp"
 #include "baolero/stage/camera.hpp"
-#include "baolero/stage/studio.hpp"
 
 namespace baolero {
 
@@ -35,7 +35,7 @@ class Renderer {
   /// The back end that is in use, which is never `automatic`.
   RendererKind kind() const;
 
-  Result<Image> draw(const TakeFrame& frame, const Camera& camera, const Studio& studio = {});
+  Result<Image> draw(const TakeFrame& frame, const Camera& camera, const Backdrop& backdrop = {});
 
  private:
   struct State;

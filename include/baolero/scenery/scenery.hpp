@@ -10,7 +10,7 @@
 #include "baolero/core/result.hpp"
 #include "baolero/plan/plan.hpp"
 #include "baolero/rig/take.hpp"
-#include "baolero/stage/studio.hpp"
+#include "baolero/stage/backdrop.hpp"
 
 namespace baolero {
 
@@ -42,7 +42,7 @@ struct Place {
 /// A set is open towards +Z, where the camera is. Its floor is y = 0.
 struct Set {
   std::shared_ptr<const Avatar> model;
-  Studio studio;
+  Backdrop backdrop;
   /// Named places. Every built-in set has at least door, seat and seat2.
   std::map<std::string, Place> places;
   std::vector<Bounds> furniture;  ///< Obstacles that paths and cameras must avoid.

@@ -46,7 +46,7 @@ struct ScriptOptions {
 struct FootageFrame {
   TakeFrame take;  ///< The pose of `make_group` of the act's members.
   Camera camera;
-  Studio studio;
+  Backdrop backdrop;
   BoxState box;
   float fade = 0;  ///< The fade to black, from 0 to 1.
 };

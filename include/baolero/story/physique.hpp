@@ -17,7 +17,7 @@ struct SkinSpot {
 };
 
 /// An ellipsoid that fills a part of a body, at rest.
-struct Bulk {
+struct BodyEllipsoid {
   Bone bone = Bone::hips;
   Vec3 centre{0};
   Vec3 radii{0};
@@ -38,7 +38,7 @@ class Physique {
   float leg_m() const { return leg_m_; }
 
   /// The trunk's ellipsoids from the hips up. The last is the head; a round body has only that.
-  std::span<const Bulk> trunk() const { return trunk_; }
+  std::span<const BodyEllipsoid> trunk() const { return trunk_; }
   /// The radius of the limb segment at this bone.
   float girth_m(Bone bone) const { return girths_m_[bone]; }
   /// The bounding box of the trunk at rest.
@@ -83,7 +83,7 @@ class Physique {
   float height_m_, leg_m_;
   std::vector<Bone> carriers_;  ///< The humanoid bone that carries each joint.
   std::vector<Facet> facets_;
-  std::vector<Bulk> trunk_;
+  std::vector<BodyEllipsoid> trunk_;
   PerBone<float> girths_m_;
   std::array<PerSide<SkinSpot>, body_spot_count> spots_;
 };

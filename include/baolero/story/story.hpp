@@ -7,8 +7,8 @@
 #include "baolero/core/filter.hpp"
 #include "baolero/plan/plan.hpp"
 #include "baolero/plan/speech.hpp"
+#include "baolero/stage/backdrop.hpp"
 #include "baolero/stage/camera.hpp"
-#include "baolero/stage/studio.hpp"
 
 namespace baolero {
 
@@ -48,7 +48,7 @@ struct Story {
 
   std::vector<Camera> cameras;  ///< One for each frame.
   std::vector<Utterance> captions;
-  Studio studio;
+  Backdrop backdrop;
   std::vector<Contact> contacts;
   std::vector<std::string> warnings;  ///< Where the staging had to adapt, or fell short.
 };

@@ -8,9 +8,9 @@ namespace baolero {
 
 /// The default surroundings: a seamless wall, a dotted floor at y = 0, and the lighting. Colours
 /// are linear. A set, if there is one, replaces the wall and floor and receives the shadow.
-struct Studio {
+struct Backdrop {
   /// If false, no wall, floor or shadow is drawn, and the picture has alpha.
-  bool backdrop = true;
+  bool visible = true;
   Vec3 wall_colour = linear_colour(0x58b7b0);
   Vec3 glow_colour = linear_colour(0xb4e8d6);  ///< The pool of light behind the actor.
   Vec3 floor_colour = linear_colour(0xc9ecd9);

@@ -1,4 +1,4 @@
-#include "baolero/capture/follower.hpp"
+#include "baolero/capture/live_solver.hpp"
 
 #include "baolero/avatar/fitter.hpp"
 #include "baolero/cast/cast.hpp"
@@ -13,17 +13,17 @@ namespace baolero::test {
 namespace {
 
 Performance followed(const LandmarkTrack& track, float fps, const Calibration& known,
-                     const Steadying& steadying = {}) {
-  Follower follower(known);
+                     const LiveSmoothing& smoothing = {}) {
+  LiveSolver solver(known);
   return {fps, tabulate(track.sightings.size(), [&](std::size_t t) {
-            return follower.follow(track.sightings[t], track.size, steadying);
+            return solver.follow(track.sightings[t], track.size, smoothing);
           })};
 }
 
 Calibration calibrated_on(const LandmarkTrack& track) {
-  Follower follower;
-  for (const Sighting& sighting : track.sightings) follower.follow(sighting, track.size, {});
-  return follower.calibration();
+  LiveSolver solver;
+  for (const Sighting& sighting : track.sightings) solver.follow(sighting, track.size, {});
+  return solver.calibration();
 }
 
 class Following : public testing::Test {
@@ -56,8 +56,8 @@ TEST_F(Following, KeepsCloseToADanceAtAnyFrameRate) {
 
 TEST_F(Following, AStillBodyDoesNotShake) {
   const LandmarkTrack track = sight(standing(3), {.noise_m = 0.005f});
-  const auto shake = [&](const Steadying& steadying) {
-    return worst_jolt(human_proportions(), trim(followed(track, 30, known, steadying), 1, 3));
+  const auto shake = [&](const LiveSmoothing& smoothing) {
+    return worst_jolt(human_proportions(), trim(followed(track, 30, known, smoothing), 1, 3));
   };
   EXPECT_LT(shake({}), shake({.calm_hz = 100}) / 5);
 }

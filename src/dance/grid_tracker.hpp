@@ -6,8 +6,8 @@ namespace baolero::dancing {
 
 inline constexpr double bar_counts = 4;
 
-/// Even counts, without end.
-struct Grid {
+/// A constant tempo that maps clock time to dance counts.
+struct TempoGrid {
   double time_s = 0;
   double count = 0;  ///< At that time.
   double counts_per_s = 2;
@@ -20,12 +20,12 @@ struct Grid {
 double counts_per_beat(double bpm, double before = 1);
 
 /// Turns sound that comes late into a grid on the caller's clock, which reaches to the present.
-class Ear {
+class GridTracker {
  public:
   void hear(std::span<const float> samples, double heard_until_s);
 
   /// Nothing while there is no music, or when no sound has come for some seconds.
-  std::optional<Grid> grid(double now_s) const;
+  std::optional<TempoGrid> grid(double now_s) const;
   float energy() const { return energy_; }
   /// Whether the room has fallen quiet since the last beat.
   bool hushed() const { return hushed_; }
@@ -49,7 +49,7 @@ class Ear {
     int blocks = 0;
   } doubt_;
 
-  Grid grid_;
+  TempoGrid grid_;
   double scale_ = 1;  ///< Counts to a beat.
   bool music_ = false, hushed_ = false;
   int agreeing_ = 0, straying_ = 0;  ///< Beats in a row that are on the grid, and off it.

@@ -6,7 +6,7 @@
 namespace baolero::dancing {
 
 /// A count that catches up with another by going a little faster or slower, and never back.
-struct Follower {
+struct CountFollower {
   static constexpr double most_hurry = 0.3;  ///< As a share of the goal's speed.
 
   double beat = 0;
@@ -14,7 +14,7 @@ struct Follower {
 
   /// The goal is where it is at the end of the step. The approach is critically damped, and takes
   /// about twice `settle_s`.
-  void advance(double step_s, const Follower& goal, double settle_s, double fastest = 1e9) {
+  void advance(double step_s, const CountFollower& goal, double settle_s, double fastest = 1e9) {
     constexpr double longest_s = 0.005;
     for (int left = static_cast<int>(step_s / longest_s) + 1, parts = left; left > 0; --left) {
       const double part_s = step_s / parts;

@@ -1,43 +1,45 @@
-#include "lens.hpp"
+#include "follow_camera.hpp"
 
 namespace baolero::scripting {
 namespace {
 
 /// With room for the arms and for a jump, so that the camera need not chase them.
-void add_room_for(const Thing& thing, Framing framing, Bounds& room, float& lowest_chin_m) {
-  const Bounds& rest = thing.bounds;
-  if (!thing.life) {
+void add_room_for(const Entity& entity, Framing framing, Bounds& room, float& lowest_chin_m) {
+  const Bounds& rest = entity.bounds;
+  if (!entity.actor_state) {
     for (int corner = 0; corner < 8; ++corner)
-      room.add(transform_point(thing.world, rest.corner(corner)));
+      room.add(transform_point(entity.world, rest.corner(corner)));
     return;
   }
-  const Avatar& avatar = *thing.model;
+  const Avatar& avatar = *entity.model;
   const int hips = avatar.skeleton.humanoid[Bone::hips];
-  Vec3 foot = thing.life->actor.world_matrix(Prop{hips})[3];
-  foot.y = thing.world[3].y;
-  const float height_m = rest.high.y * thing.scale;
+  Vec3 foot = entity.actor_state->actor.world_matrix(Prop{hips})[3];
+  foot.y = entity.world[3].y;
+  const float height_m = rest.high.y * entity.scale;
   const bool upper = framing == Framing::upper && !avatar.soft_body && !avatar.four_legged;
-  const float half_m = thing.scale * std::max(rest.size().x, rest.size().z) * (upper ? 0.3f : 0.5f);
+  const float half_m =
+      entity.scale * std::max(rest.size().x, rest.size().z) * (upper ? 0.3f : 0.5f);
   // A soft body's face is on its belly.
   const float chin_m =
       avatar.soft_body ? 0.25f * rest.high.y : avatar.proportions.rest[Bone::head].y;
-  lowest_chin_m = std::min(lowest_chin_m, foot.y + chin_m * thing.scale);
-  const float waist_m = avatar.proportions.rest[Bone::hips].y * thing.scale;
+  lowest_chin_m = std::min(lowest_chin_m, foot.y + chin_m * entity.scale);
+  const float waist_m = avatar.proportions.rest[Bone::hips].y * entity.scale;
   room.add(foot + Vec3(-half_m, upper ? 0.55f * waist_m : -0.08f * height_m, 0));
   room.add(foot + Vec3(half_m, (upper ? 1.07f : 1.2f) * height_m, 0));
 }
 
 }  // namespace
 
-void Lens::follow(const std::map<int, Thing>& things, float aspect, bool talk, float step_s) {
+void FollowCamera::follow(const std::map<int, Entity>& entities, float aspect, bool talk,
+                          float step_s) {
   constexpr float box_share = 0.34f;
   constexpr float usual_move_s = 1.6f;
   Bounds room;
   float chin_m = 1e6f;
-  for (const auto& [id, thing] : things)
-    if (thing.visible &&
-        (subjects.empty() ? !thing.attachment : std::ranges::contains(subjects, id)))
-      add_room_for(thing, shot.framing, room, chin_m);
+  for (const auto& [id, entity] : entities)
+    if (entity.visible &&
+        (subjects.empty() ? !entity.attachment : std::ranges::contains(subjects, id)))
+      add_room_for(entity, shot.framing, room, chin_m);
   if (!following || room.empty()) {
     eye = {camera.eye};
     target = {camera.target};

@@ -4,8 +4,8 @@
 #include "baolero/dialogue/conversation.hpp"
 #include "baolero/music/song.hpp"
 #include "baolero/script/script.hpp"
-#include "lens.hpp"
-#include "reach.hpp"
+#include "file_sandbox.hpp"
+#include "follow_camera.hpp"
 #include "sandbox.hpp"
 
 namespace baolero::scripting {
@@ -19,18 +19,18 @@ struct Motion {
 };
 
 /// A story that has the picture until it ends.
-struct Interlude {
+struct Cutscene {
   Story story;
   std::size_t frame = 0;
   std::size_t caption = 0;
 };
 
 /// All that a script has made, and the frames so far.
-struct Theatre {
+struct ScriptContext {
   const ScriptOptions& options;
   const ScriptSources& sources;
   const Monitor& monitor;
-  Reach reach;
+  FileSandbox files;
 
   /// Each by what the script called it. They are kept, so that a fit's key stays valid.
   std::map<std::string, std::shared_ptr<const Avatar>> avatars;
@@ -43,20 +43,20 @@ struct Theatre {
   std::map<SoundFile, Song> songs;  ///< Of the sounds that have been listened to.
   std::set<const Song*> danced;
 
-  std::map<int, Thing> things;
+  std::map<int, Entity> entities;
   int last_id = 0;
-  Lens lens{.shot = {.framing = options.framing}};
+  FollowCamera follow_camera{.shot = {.framing = options.framing}};
   std::string background = options.background;
   std::optional<Set> set;
   /// In sRGB, as scripts give them.
-  Vec3 wall = glm::convertLinearToSRGB(Studio().wall_colour);
-  Vec3 glow = glm::convertLinearToSRGB(Studio().glow_colour);
-  Vec3 floor = glm::convertLinearToSRGB(Studio().floor_colour);
+  Vec3 wall = glm::convertLinearToSRGB(Backdrop().wall_colour);
+  Vec3 glow = glm::convertLinearToSRGB(Backdrop().glow_colour);
+  Vec3 floor = glm::convertLinearToSRGB(Backdrop().floor_colour);
   Vec3 wind_m_s = x_axis * options.wind_m_s;
   float fade = 0;
   std::optional<Voices> voices;
   Conversation conversation;
-  std::optional<Interlude> interlude;
+  std::optional<Cutscene> cutscene;
 
   std::size_t frame = 0;
   Json events = Json::array();  ///< Of this frame: each an actor's number and a name.
@@ -77,7 +77,7 @@ struct Theatre {
 
 /// A call that Lua can make. Our own Lua has checked the types of its arguments.
 struct Call {
-  Result<Json> (*answer)(Theatre&, const Json&);
+  Result<Json> (*answer)(ScriptContext&, const Json&);
   double steps = 50;  ///< What it counts as.
 };
 using Calls = std::map<std::string_view, Call>;
@@ -90,10 +90,12 @@ Calls property_calls();
 Calls stage_calls();
 
 /// What an actor does with nothing to do.
-Playing idle_for(Theatre& theatre, const Avatar& avatar);
+Playing idle_for(ScriptContext& context, const Avatar& avatar);
 
-inline Thing& thing_at(Theatre& theatre, const Json& id) { return theatre.things.at(id); }
-inline Life& life_at(Theatre& theatre, const Json& id) { return *thing_at(theatre, id).life; }
+inline Entity& entity_at(ScriptContext& context, const Json& id) { return context.entities.at(id); }
+inline ActorState& actor_state_at(ScriptContext& context, const Json& id) {
+  return *entity_at(context, id).actor_state;
+}
 inline Vec3 vector_of(const Json& list) { return {list.at(0), list.at(1), list.at(2)}; }
 inline Json list_of(Vec3 vector) { return {vector.x, vector.y, vector.z}; }
 inline Result<Json> no_answer(const Result<>& result = {}) {
@@ -108,11 +110,11 @@ inline std::string cache_key(const std::string& name) {
 
 /// Opens a name of ours or a file once, however often it is asked for.
 template <class T, class Open>
-Result<T> open_once(Theatre& theatre, std::map<std::string, T>& opened, const std::string& name,
-                    const Open& open, bool or_folder = false) {
+Result<T> open_once(ScriptContext& context, std::map<std::string, T>& opened,
+                    const std::string& name, const Open& open, bool or_folder = false) {
   const std::string key = cache_key(name);
   if (const auto found = opened.find(key); found != opened.end()) return found->second;
-  return theatre.reach.name_or_file(name, or_folder).and_then(open).transform([&](T value) {
+  return context.files.name_or_file(name, or_folder).and_then(open).transform([&](T value) {
     return opened[key] = std::move(value);
   });
 }

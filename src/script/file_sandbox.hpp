@@ -9,9 +9,9 @@
 namespace baolero::scripting {
 
 /// The files that a script may read: those in and below its folder, and its arguments.
-class Reach {
+class FileSandbox {
  public:
-  Reach(const std::filesystem::path& script, std::span<const std::string> arguments);
+  FileSandbox(const std::filesystem::path& script, std::span<const std::string> arguments);
 
   /// A path counts from the script's folder, unless it begins with an argument. Links are followed
   /// before it is judged.

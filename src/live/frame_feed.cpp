@@ -1,4 +1,4 @@
-#include "gallery.hpp"
+#include "frame_feed.hpp"
 
 #include <algorithm>
 #include <span>
@@ -14,7 +14,7 @@ constexpr std::chrono::seconds seat_kept_for{3};
 
 }  // namespace
 
-void Gallery::show(std::shared_ptr<const Image> picture) {
+void FrameFeed::show(std::shared_ptr<const Image> picture) {
   const std::scoped_lock lock(mutex_);
   newest_.swap(picture);
   ++shown_;
@@ -22,17 +22,17 @@ void Gallery::show(std::shared_ptr<const Image> picture) {
   changed_.notify_all();
 }
 
-bool Gallery::watched() const {
+bool FrameFeed::watched() const {
   const std::scoped_lock lock(mutex_);
   return Clock::now() < watched_until_;
 }
 
 /// Nothing is drawn while nobody watches, so the picture that a newcomer finds may be hours old.
-bool Gallery::is_fresh() const {
+bool FrameFeed::is_fresh() const {
   return newest_ && Clock::now() - shown_at_ < std::chrono::milliseconds(250);
 }
 
-bool Gallery::admit(const std::string& viewer) {
+bool FrameFeed::admit(const std::string& viewer) {
   const std::scoped_lock lock(mutex_);
   const auto now = Clock::now();
   std::erase_if(seats_, [&](const auto& seat) { return seat.second.kept_until < now; });
@@ -41,7 +41,7 @@ bool Gallery::admit(const std::string& viewer) {
   return true;
 }
 
-std::shared_ptr<const Image> Gallery::next_for(const std::string& viewer) {
+std::shared_ptr<const Image> FrameFeed::next_for(const std::string& viewer) {
   std::unique_lock lock(mutex_);
   const std::uint64_t had = seats_[viewer].last_had;
   changed_.wait_for(lock, max_picture_wait,
@@ -50,14 +50,14 @@ std::shared_ptr<const Image> Gallery::next_for(const std::string& viewer) {
   return shown_ == had ? nullptr : newest_;
 }
 
-std::shared_ptr<const Image> Gallery::snapshot() {
+std::shared_ptr<const Image> FrameFeed::snapshot() {
   std::unique_lock lock(mutex_);
   watched_until_ = Clock::now() + seat_kept_for;
   changed_.wait_for(lock, seat_kept_for, [&] { return closed_ || is_fresh(); });
   return newest_;
 }
 
-void Gallery::close() {
+void FrameFeed::close() {
   const std::scoped_lock lock(mutex_);
   closed_ = true;
   changed_.notify_all();

@@ -1,6 +1,6 @@
 /// The steps of a whole video, run on one frame. What they would learn from the other frames comes
 /// from causal filters and the calibration.
-#include "baolero/capture/follower.hpp"
+#include "baolero/capture/live_solver.hpp"
 
 #include "baolero/core/filter.hpp"
 #include "steps.hpp"
@@ -12,9 +12,9 @@ namespace {
 constexpr float calibration_s = 2;
 
 /// The running means of measures, which stop once each has been seen for long enough.
-class Habits {
+class RunningCalibration {
  public:
-  explicit Habits(const Calibration& known) {
+  explicit RunningCalibration(const Calibration& known) {
     for (const auto& [name, value] : known) means_[name] = {value, calibration_s};
   }
 
@@ -48,9 +48,9 @@ struct PointFilter {
   OneEuro<Vec2> across;
   OneEuro<float> depth;
 
-  Vec3 update(Vec3 point, float step_s, const Steadying& steadying) {
-    return {across.update(Vec2(point), step_s, steadying.calm_hz, steadying.quickness),
-            depth.update(point.z, step_s, 0.6f * steadying.calm_hz, 0.25f * steadying.quickness)};
+  Vec3 update(Vec3 point, float step_s, const LiveSmoothing& smoothing) {
+    return {across.update(Vec2(point), step_s, smoothing.calm_hz, smoothing.quickness),
+            depth.update(point.z, step_s, 0.6f * smoothing.calm_hz, 0.25f * smoothing.quickness)};
   }
 };
 
@@ -104,7 +104,7 @@ bool is_read_directly(Bone bone) {
 
 using namespace capture;
 
-struct Follower::State {
+struct LiveSolver::State {
   /// All that starts afresh when the performer comes back.
   struct Filters {
     PerMark<PointFilter> points;
@@ -118,7 +118,7 @@ struct Follower::State {
     Vec3 anchor{0};  ///< Under the hips, on the floor.
   };
 
-  Habits habits;
+  RunningCalibration habits;
   Filters filters;
   std::array<Recent<HandMarks>, 2> hands;
   Recent<FaceMarks> face;
@@ -129,14 +129,14 @@ struct Follower::State {
 
   float share(float half_life_s) const { return fresh ? 1 : catch_up(step_s, half_life_s); }
 
-  Observed steady(const LandmarkTrack& track, const Steadying& steadying) {
+  Observed steady(const LandmarkTrack& track, const LiveSmoothing& smoothing) {
     Observed seen = observe(track, 30);
     for (const Mark mark : all_marks) {
-      seen.points[mark][0] = filters.points[mark].update(seen.points[mark][0], step_s, steadying);
+      seen.points[mark][0] = filters.points[mark].update(seen.points[mark][0], step_s, smoothing);
       seen.seen[mark][0] = filters.seen[mark] =
           std::lerp(filters.seen[mark], seen.seen[mark][0], share(0.08f));
     }
-    seen.hips_in_camera[0] = filters.hips.update(seen.hips_in_camera[0], step_s, steadying);
+    seen.hips_in_camera[0] = filters.hips.update(seen.hips_in_camera[0], step_s, smoothing);
     seen.usual = [this](std::string_view name, float measured) {
       return habits.settle(name, measured, step_s);
     };
@@ -155,7 +155,7 @@ struct Follower::State {
   }
 
   /// The hips' height comes from the legs, and from the picture only in a jump.
-  void place(const Observed& seen, const Proportions& body, const Steadying& steadying,
+  void place(const Observed& seen, const Proportions& body, const LiveSmoothing& smoothing,
              PerformanceFrame& frame) {
     const PosedBody posed = pose_body(body, frame.pose);
     PerSide<float> soles_m;
@@ -164,10 +164,10 @@ struct Follower::State {
     const Vec3 feet = seen.hips_path[0] + y_axis * (lowest_m - body.rest[Bone::hips].y);
 
     Vec3& anchor = filters.anchor;
-    anchor += flatten(feet - anchor) * share(steadying.anchor_half_life_s);
+    anchor += flatten(feet - anchor) * share(smoothing.anchor_half_life_s);
     anchor.y += (feet.y - anchor.y) * share(feet.y < anchor.y ? 0.15f : 0.6f);
     Vec3 away = flatten(feet - anchor) * Vec3(1, 0, 0.5f) * (1 - 0.8f * seated);
-    away *= steadying.range_m / std::max({glm::length(away), steadying.range_m, 1e-6f});
+    away *= smoothing.range_m / std::max({glm::length(away), smoothing.range_m, 1e-6f});
     const float rise_m = feet.y - anchor.y;
     const float jump_m =
         std::min(rise_m, 0.6f) * ramp(0.05f, 0.13f, rise_m) * seen.either_seen(Mark::left_ankle, 0);
@@ -177,29 +177,31 @@ struct Follower::State {
   }
 
   /// The head, hands and face come from models of their own, past the landmarks' filters.
-  void steady_details(const Steadying& steadying, PerformanceFrame& frame) {
-    const float calm_hz = steadying.calm_hz;
+  void steady_details(const LiveSmoothing& smoothing, PerformanceFrame& frame) {
+    const float calm_hz = smoothing.calm_hz;
     for (const Bone bone : all_bones)
       if (Quat& turn = frame.pose.rotations[bone]; is_read_directly(bone))
         turn = from_rotation_vector(filters.turns[bone].update(
-            to_rotation_vector(turn), step_s, 1.5f * calm_hz, 0.15f * steadying.quickness));
+            to_rotation_vector(turn), step_s, 1.5f * calm_hz, 0.15f * smoothing.quickness));
     for (const Face channel : all_faces) {
       const float pace = group_of(channel) ? 0.3f : 0.05f;
       frame.face[channel] = filters.face[channel].update(frame.face[channel], step_s, 2 * calm_hz,
-                                                         pace * steadying.quickness);
+                                                         pace * smoothing.quickness);
     }
-    frame.gaze = filters.gaze.update(frame.gaze, step_s, calm_hz, 0.1f * steadying.quickness);
+    frame.gaze = filters.gaze.update(frame.gaze, step_s, calm_hz, 0.1f * smoothing.quickness);
     frame.face_driven = filters.face_driven =
         std::lerp(filters.face_driven, frame.face_driven, share(0.1f));
   }
 };
 
-Follower::Follower(const Calibration& known) : state_(std::make_unique<State>(Habits(known))) {}
-Follower::Follower(Follower&&) noexcept = default;
-Follower& Follower::operator=(Follower&&) noexcept = default;
-Follower::~Follower() = default;
+LiveSolver::LiveSolver(const Calibration& known)
+    : state_(std::make_unique<State>(RunningCalibration(known))) {}
+LiveSolver::LiveSolver(LiveSolver&&) noexcept = default;
+LiveSolver& LiveSolver::operator=(LiveSolver&&) noexcept = default;
+LiveSolver::~LiveSolver() = default;
 
-PerformanceFrame Follower::follow(const Sighting& sighting, Size size, const Steadying& steadying) {
+PerformanceFrame LiveSolver::follow(const Sighting& sighting, Size size,
+                                    const LiveSmoothing& smoothing) {
   constexpr double longest_step_s = 0.5;
   State& state = *state_;
   const double time_s = sighting.time_s;
@@ -214,7 +216,7 @@ PerformanceFrame Follower::follow(const Sighting& sighting, Size size, const Ste
   for (const int side : {0, 1}) state.hands[side].bridge(details.hands[side], time_s);
   state.face.bridge(details.face, time_s);
 
-  Observed seen = state.steady(track, steadying);
+  Observed seen = state.steady(track, smoothing);
   const Proportions body = human_proportions(usual_lengths(seen));
   Performance one{.frames = {PerformanceFrame{}}};
   PerformanceFrame& frame = one.frames[0];
@@ -228,13 +230,13 @@ PerformanceFrame Follower::follow(const Sighting& sighting, Size size, const Ste
     state.remember_fold(frame.pose, side);
   }
   solve_face(track, seen, one);
-  state.steady_details(steadying, frame);
-  state.place(seen, body, steadying, frame);
+  state.steady_details(smoothing, frame);
+  state.place(seen, body, smoothing, frame);
   return frame;
 }
 
-Calibration Follower::calibration() const { return state_->habits.settled(); }
+Calibration LiveSolver::calibration() const { return state_->habits.settled(); }
 
-bool Follower::seated() const { return state_->seated > 0.5f; }
+bool LiveSolver::seated() const { return state_->seated > 0.5f; }
 
 }  // namespace baolero

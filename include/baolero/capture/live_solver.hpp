@@ -15,15 +15,15 @@ using Calibration = std::map<std::string, float, std::less<>>;
 
 /// Solves landmarks into motion live, a frame at a time. Each measurement that the calibration
 /// lacks is learned from the first two seconds in which it is visible.
-class Follower {
+class LiveSolver {
  public:
-  explicit Follower(const Calibration& known = {});
-  Follower(Follower&&) noexcept;
-  Follower& operator=(Follower&&) noexcept;
-  ~Follower();
+  explicit LiveSolver(const Calibration& known = {});
+  LiveSolver(LiveSolver&&) noexcept;
+  LiveSolver& operator=(LiveSolver&&) noexcept;
+  ~LiveSolver();
 
   /// Solves one frame, which must contain a person. Frames come in order; `size` is the picture's.
-  PerformanceFrame follow(const Sighting& sighting, Size size, const Steadying& steadying);
+  PerformanceFrame follow(const Sighting& sighting, Size size, const LiveSmoothing& smoothing);
 
   /// The measurements that were given, and those that have been fully learned since.
   Calibration calibration() const;

@@ -1,7 +1,7 @@
-#include "ear.hpp"
+#include "grid_tracker.hpp"
 
 #include "baolero/core/math.hpp"
-#include "follower.hpp"
+#include "count_follower.hpp"
 
 namespace baolero::dancing {
 namespace {
@@ -16,7 +16,7 @@ double counts_per_beat(double bpm, double before) {
   return bpm > (before < 1 ? 162 : 170) ? 0.5 : 1;
 }
 
-void Ear::hear(std::span<const float> samples, double heard_until_s) {
+void GridTracker::hear(std::span<const float> samples, double heard_until_s) {
   if (samples.empty() || !std::isfinite(heard_until_s)) return;
   const double block_s = static_cast<double>(samples.size()) / listening_rate;
   keep_time(block_s, heard_until_s);
@@ -39,14 +39,14 @@ void Ear::hear(std::span<const float> samples, double heard_until_s) {
   }
 }
 
-std::optional<Grid> Ear::grid(double now_s) const {
+std::optional<TempoGrid> GridTracker::grid(double now_s) const {
   if (!music_ || now_s - heard_until_s_ > longest_coast_s) return std::nullopt;
   return grid_;
 }
 
 /// The samples are the steadier clock, so the caller's times only nudge the offset between the two.
 /// A leap must last, since blocks that were held up come in a burst and then are on time again.
-void Ear::keep_time(double block_s, double heard_until_s) {
+void GridTracker::keep_time(double block_s, double heard_until_s) {
   constexpr double most_jitter_s = 0.07;
   constexpr double patience_s = 0.25;
   constexpr double memory_s = 2;
@@ -66,7 +66,7 @@ void Ear::keep_time(double block_s, double heard_until_s) {
 }
 
 /// Silence in place of lost samples keeps the tracker in step with the music.
-void Ear::bridge(double gap_s) {
+void GridTracker::bridge(double gap_s) {
   if (gap_s > 0 && gap_s < longest_coast_s) {
     beats_.push(std::vector<float>(std::lround(gap_s * listening_rate)));
     pushed_s_ += gap_s;
@@ -77,7 +77,7 @@ void Ear::bridge(double gap_s) {
   if (std::abs(gap_s) >= longest_coast_s) since_beat_s_ = longest_coast_s;
 }
 
-void Ear::take(const Beat& beat) {
+void GridTracker::take(const Beat& beat) {
   constexpr int beats_to_start = 2;
   constexpr int beats_to_change = 3;
   constexpr double early_s = 0.01;  // As the tracker is on our own tunes, on average.
@@ -88,7 +88,7 @@ void Ear::take(const Beat& beat) {
   const double scale = counts_per_beat(bpm, scale_);
   const double expected = grid_.at(time_s);
   const double count = std::round(expected / scale) * scale;
-  const Grid heard{time_s, count, scale * bpm / 60};
+  const TempoGrid heard{time_s, count, scale * bpm / 60};
 
   if (std::abs(count - expected) < 0.2 * scale &&
       std::abs(heard.counts_per_s / grid_.counts_per_s - 1) < 0.1) {
@@ -115,7 +115,7 @@ void Ear::take(const Beat& beat) {
 
 /// To move the bar line takes the dance off the beat for a moment, and the tracker is often wrong
 /// about it. So it must insist, and for longer each time.
-void Ear::weigh_bar(int position, double count) {
+void GridTracker::weigh_bar(int position, double count) {
   const double bar = bar_counts * std::min(scale_, 1.);
   const double ahead = (position - 1) * scale_ - count;
   const double shift = ahead - bar * std::ceil(ahead / bar - 0.5);

@@ -1,4 +1,4 @@
-#include "thing.hpp"
+#include "entity.hpp"
 
 #include "baolero/animate/liven.hpp"
 #include "baolero/core/smoothing.hpp"
@@ -16,12 +16,12 @@ Effector& effector_for(FullBodyIk& ik, Bone bone) {
 }
 
 /// All reaches of the whole body are solved as one, first.
-void stack_pulls(const Life& life, std::vector<PoseStep>& steps) {
+void stack_pulls(const ActorState& actor_state, std::vector<PoseStep>& steps) {
   steps.assign(1, {FullBodyIk{}, 0});
-  for (const auto& [id, pull] : life.pulls)
+  for (const auto& [id, pull] : actor_state.pulls)
     if (std::holds_alternative<FullBodyIk>(pull.step.solver))
       steps[0].weight = std::max(steps[0].weight, pull.step.weight);
-  for (const auto& [id, pull] : life.pulls) {
+  for (const auto& [id, pull] : actor_state.pulls) {
     if (std::holds_alternative<FullBodyIk>(pull.step.solver)) {
       effector_for(std::get<FullBodyIk>(steps[0].solver), pull.end) = {
           pull.target, pull.step.weight / std::max(steps[0].weight, 1e-6f)};
@@ -36,15 +36,18 @@ void stack_pulls(const Life& life, std::vector<PoseStep>& steps) {
 }
 
 /// The eyes go at once, and the head follows.
-void turn_to_look(Life& life, float step_s) {
-  Controls& controls = life.actor.controls();
-  controls.look_at = life.look_at;
-  if (life.look_at && life.attention < 0.01f) life.looked_at = {*life.look_at};
-  if (life.look_at) advance(life.looked_at, *life.look_at, 1.8f, 0.95f, step_s);
-  life.attention = std::clamp(life.attention + (life.look_at ? step_s : -step_s) / 0.45f, 0.f, 1.f);
-  AimChain aim = head_aim(life.actor.avatar().skeleton);
-  aim.target = life.looked_at.offset;
-  controls.constraints.push_back({std::move(aim), 0.7f * ramp(0, 1, life.attention)});
+void turn_to_look(ActorState& actor_state, float step_s) {
+  Controls& controls = actor_state.actor.controls();
+  controls.look_at = actor_state.look_at;
+  if (actor_state.look_at && actor_state.attention < 0.01f)
+    actor_state.looked_at = {*actor_state.look_at};
+  if (actor_state.look_at)
+    advance(actor_state.looked_at, *actor_state.look_at, 1.8f, 0.95f, step_s);
+  actor_state.attention = std::clamp(
+      actor_state.attention + (actor_state.look_at ? step_s : -step_s) / 0.45f, 0.f, 1.f);
+  AimChain aim = head_aim(actor_state.actor.avatar().skeleton);
+  aim.target = actor_state.looked_at.offset;
+  controls.constraints.push_back({std::move(aim), 0.7f * ramp(0, 1, actor_state.attention)});
 }
 
 /// A motion's own feelings and mouth give way to those that the script holds or a line brings.
@@ -65,15 +68,15 @@ void yield_face(FaceWeights& face, std::span<const float> held) {
 
 }  // namespace
 
-void Thing::show_as(std::shared_ptr<const Avatar> avatar) {
+void Entity::show_as(std::shared_ptr<const Avatar> avatar) {
   model = std::move(avatar);
   bounds = rest_bounds(model->mesh);
 }
 
-TakeFrame Thing::frame() const {
-  TakeFrame shown =
-      life ? life->actor.frame()
-           : TakeFrame{rest_pose(model->skeleton), std::vector<float>(model->mesh.morphs.size())};
+TakeFrame Entity::frame() const {
+  TakeFrame shown = actor_state ? actor_state->actor.frame()
+                                : TakeFrame{rest_pose(model->skeleton),
+                                            std::vector<float>(model->mesh.morphs.size())};
   for (std::size_t joint = 0; joint < shown.pose.size(); ++joint)
     if (model->skeleton.joints[joint].parent == no_joint)
       shown.pose[joint] = decompose(world * shown.pose[joint].matrix());
@@ -106,48 +109,49 @@ Transform in_hand(const Avatar& avatar, Side side, const Grip& grip) {
           rotation};
 }
 
-PerformanceFrame move_body(Thing& thing, float step_s) {
-  Life& life = *thing.life;
+PerformanceFrame move_body(Entity& entity, float step_s) {
+  ActorState& actor_state = *entity.actor_state;
   PerformanceFrame frame;
-  RootMotion moved = life.actor.animator().root_motion();
-  if (!life.on_graph) {
-    frame = life.body.update(step_s);
-    moved = {life.body.take_travel()};
+  RootMotion moved = actor_state.actor.animator().root_motion();
+  if (!actor_state.on_graph) {
+    frame = actor_state.body.update(step_s);
+    moved = {actor_state.body.take_travel()};
   }
-  thing.position += thing.place().rotation * (thing.scale * moved.shift);
-  thing.turn += moved.turn;
+  entity.position += entity.place().rotation * (entity.scale * moved.shift);
+  entity.turn += moved.turn;
 
-  Controls& controls = life.actor.controls();
+  Controls& controls = actor_state.actor.controls();
   std::ranges::fill(controls.expressions, 0.f);
   // One that came with an item may have gone with it.
-  for (const auto& [name, weight] : life.expressions)
-    std::ignore = life.actor.set_expression(name, weight);
+  for (const auto& [name, weight] : actor_state.expressions)
+    std::ignore = actor_state.actor.set_expression(name, weight);
   return frame;
 }
 
-void pose_actor(Life& life, PerformanceFrame frame, PerSide<bool> holding, double own_time_s,
-                float step_s) {
-  Controls& controls = life.actor.controls();
-  stack_pulls(life, controls.constraints);
-  turn_to_look(life, step_s);
-  if (life.on_graph || life.body.idling()) {
+void pose_actor(ActorState& actor_state, PerformanceFrame frame, PerSide<bool> holding,
+                double own_time_s, float step_s) {
+  Controls& controls = actor_state.actor.controls();
+  stack_pulls(actor_state, controls.constraints);
+  turn_to_look(actor_state, step_s);
+  if (actor_state.on_graph || actor_state.body.idling()) {
     float& blink = controls.expressions[static_cast<std::size_t>(Face::blink)];
     blink = std::max(blink, idle_blink(own_time_s));
   }
-  if (life.on_graph) {
-    life.actor.update(step_s);
+  if (actor_state.on_graph) {
+    actor_state.actor.update(step_s);
     return;
   }
   yield_face(frame.face, controls.expressions);
   for (const Side side : both_sides) {
-    float& grasp = life.grasp[side];
+    float& grasp = actor_state.grasp[side];
     grasp = std::lerp(grasp, holding[side] ? 1.f : 0.f, catch_up(step_s, 0.06f));
-    if (grasp < 0.01f || !life.actor.avatar().skeleton.has(finger_bone(side, 1, 0))) continue;
+    if (grasp < 0.01f || !actor_state.actor.avatar().skeleton.has(finger_bone(side, 1, 0)))
+      continue;
     HumanPose closed = frame.pose;
     for (int finger = 1; finger < 5; ++finger) bend_finger(closed, side, finger, {0, 0.8f, 1.5f});
     frame.pose = blend(frame.pose, closed, grasp);
   }
-  life.actor.update(frame, step_s);
+  actor_state.actor.update(frame, step_s);
 }
 
 }  // namespace baolero::scripting

@@ -5,6 +5,6 @@
 namespace baolero {
 
 /// The outcome of reading a packet. Any but `taken` leaves the reader's state unchanged.
-enum class Verdict : std::uint8_t { taken, malformed, oversized, stale, not_finite };
+enum class PacketStatus : std::uint8_t { taken, malformed, oversized, stale, not_finite };
 
 }  // namespace baolero

@@ -1,4 +1,4 @@
-#include "look.hpp"
+#include "appearance.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -11,13 +11,13 @@ float total_of(const auto& histogram) { return std::reduce(histogram.begin(), hi
 
 }  // namespace
 
-Look::Look(const Image& picture, const Landmarks& marks)
+Appearance::Appearance(const Image& picture, const Landmarks& marks)
     : parts_{count(picture, marks, Mark::left_shoulder, Mark::left_hip, 7),
              count(picture, marks, Mark::left_hip, Mark::left_knee, 2)} {}
 
 /// Samples along lines that are spread from the left bone to the right one.
-Look::Histogram Look::count(const Image& picture, const Landmarks& marks, Mark from, Mark to,
-                            int lines) {
+Appearance::Histogram Appearance::count(const Image& picture, const Landmarks& marks, Mark from,
+                                        Mark to, int lines) {
   constexpr int samples = 16;
   Histogram histogram{};
   for (int i = 0; i < lines * samples; ++i) {
@@ -44,7 +44,7 @@ Look::Histogram Look::count(const Image& picture, const Landmarks& marks, Mark f
   return histogram;
 }
 
-float Look::likeness(const Look& other) const {
+float Appearance::likeness(const Appearance& other) const {
   float shared = 0;
   float possible = 0;
   for (std::size_t part = 0; part < parts_.size(); ++part) {
@@ -56,7 +56,7 @@ float Look::likeness(const Look& other) const {
   return possible > 0 ? shared / possible : 0;
 }
 
-void Look::learn(const Look& other, float share) {
+void Appearance::learn(const Appearance& other, float share) {
   for (std::size_t part = 0; part < parts_.size(); ++part) {
     if (total_of(other.parts_[part]) == 0) continue;
     const float rate = total_of(parts_[part]) == 0 ? 1 : share;

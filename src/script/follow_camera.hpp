@@ -2,12 +2,12 @@
 
 #include "baolero/core/spring.hpp"
 #include "baolero/stage/camera.hpp"
-#include "thing.hpp"
+#include "entity.hpp"
 
 namespace baolero::scripting {
 
 /// A camera that keeps its subjects in the picture, until the script takes hold of it.
-struct Lens {
+struct FollowCamera {
   Camera camera;
   bool following = true;
   std::vector<int> subjects;  ///< Empty for everything on stage.
@@ -17,7 +17,7 @@ struct Lens {
   Spring eye, target;
 
   /// While there is talk, it keeps the faces above the dialogue box.
-  void follow(const std::map<int, Thing>& things, float aspect, bool talk, float step_s);
+  void follow(const std::map<int, Entity>& entities, float aspect, bool talk, float step_s);
 };
 
 }  // namespace baolero::scripting

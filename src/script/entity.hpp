@@ -10,7 +10,7 @@
 namespace baolero::scripting {
 
 /// An entry of the constraint stack. Its step's targets are set from these before each update.
-struct Pull {
+struct ScriptConstraint {
   PoseStep step;
   Vec3 target{0};
   std::optional<Vec3> pole;
@@ -24,8 +24,8 @@ struct Attachment {
 };
 
 /// What only an actor has.
-struct Life {
-  Life(const std::shared_ptr<const Avatar>& avatar, Playing idle)
+struct ActorState {
+  ActorState(const std::shared_ptr<const Avatar>& avatar, Playing idle)
       : actor(avatar), outfit(avatar), body(avatar, std::move(idle)) {}
 
   Actor actor;
@@ -33,7 +33,7 @@ struct Life {
   Body body;
   bool on_graph = false;
   std::map<std::string, float> expressions;
-  std::map<int, Pull> pulls;
+  std::map<int, ScriptConstraint> pulls;
   std::optional<Vec3> look_at;
   Spring looked_at;
   float attention = 0;  ///< How far the head has turned to that.
@@ -41,10 +41,10 @@ struct Life {
 };
 
 /// An actor or a prop.
-struct Thing {
+struct Entity {
   std::shared_ptr<const Avatar> model;
   Bounds bounds;  ///< Of the model at rest.
-  std::unique_ptr<Life> life;
+  std::unique_ptr<ActorState> actor_state;
   Grip grip;
 
   Vec3 position{0};
@@ -70,9 +70,9 @@ Result<int> find_joint(const Avatar& avatar, const std::string& name);
 Transform in_hand(const Avatar& avatar, Side side, const Grip& grip);
 
 /// Plays an actor's body on, and moves its position by the way that it has come.
-PerformanceFrame move_body(Thing& thing, float step_s);
+PerformanceFrame move_body(Entity& entity, float step_s);
 /// Poses the actor, once its place and the dialogue's part of its face are in its controls.
-void pose_actor(Life& life, PerformanceFrame frame, PerSide<bool> holding, double own_time_s,
-                float step_s);
+void pose_actor(ActorState& actor_state, PerformanceFrame frame, PerSide<bool> holding,
+                double own_time_s, float step_s);
 
 }  // namespace baolero::scripting

@@ -6,16 +6,16 @@
 namespace baolero {
 
 /// The colours that a person wears, which tell them from others when paths cross.
-class Look {
+class Appearance {
  public:
-  Look() = default;
-  Look(const Image& picture, const Landmarks& marks);
+  Appearance() = default;
+  Appearance(const Image& picture, const Landmarks& marks);
 
   /// From 0, for no colour in common, to 1. A part that either lacks does not count.
-  float likeness(const Look& other) const;
+  float likeness(const Appearance& other) const;
 
-  /// Moves a share of the way to another look.
-  void learn(const Look& other, float share);
+  /// Moves a share of the way to another appearance.
+  void learn(const Appearance& other, float share);
 
  private:
   static constexpr int levels = 5;

@@ -1,4 +1,4 @@
-#include "reach.hpp"
+#include "file_sandbox.hpp"
 
 #include <algorithm>
 
@@ -8,7 +8,7 @@
 namespace baolero::scripting {
 namespace fs = std::filesystem;
 
-Reach::Reach(const fs::path& script, std::span<const std::string> arguments)
+FileSandbox::FileSandbox(const fs::path& script, std::span<const std::string> arguments)
     : folder_(script.parent_path()), roots_{real_path(folder_), real_path(script)} {
   for (const std::string& argument : arguments)
     if (std::error_code error; fs::exists(argument, error)) {
@@ -18,12 +18,12 @@ Reach::Reach(const fs::path& script, std::span<const std::string> arguments)
   std::erase(roots_, fs::path());
 }
 
-fs::path Reach::locate(const fs::path& name) const {
+fs::path FileSandbox::locate(const fs::path& name) const {
   const auto leads = [&](const fs::path& argument) { return begins_with(name, argument); };
   return std::ranges::any_of(arguments_, leads) ? name : folder_ / name;
 }
 
-Result<fs::path> Reach::file(const std::string& name) {
+Result<fs::path> FileSandbox::file(const std::string& name) {
   const fs::path path = locate(name);
   const fs::path real = real_path(path);
   if (name.contains('\0') ||
@@ -44,7 +44,7 @@ Result<fs::path> Reach::file(const std::string& name) {
   return path.has_parent_path() ? path : "." / path;
 }
 
-Result<std::string> Reach::name_or_file(const std::string& name, bool or_folder) {
+Result<std::string> FileSandbox::name_or_file(const std::string& name, bool or_folder) {
   const bool word = name.find_first_of(std::string_view("./\0", 3)) == std::string::npos;
   std::error_code error;
   if (word && !std::ranges::contains(arguments_, fs::path(name)) &&

@@ -1,5 +1,5 @@
 #version 450
-// A grid over the picture. The studio's colours change slowly, so they are found at its corners:
+// A grid over the picture. The backdrop's colours change slowly, so they are found at its corners:
 // on a CPU, that is several times cheaper than finding them for each pixel.
 #include "frame.glsl"
 

@@ -20,7 +20,7 @@ inline bool walks_to(const Action& action, Aim aim) {
 }
 
 /// Where a prop is from a time on. With no holder and nowhere to lie, it is put away.
-struct Whereabouts {
+struct PropPlacement {
   float time_s = 0;
   int holder = -1;
   Holding holding;
@@ -30,8 +30,8 @@ struct Whereabouts {
 
 struct PropTrack {
   std::string id, kind;
-  const Thing* thing = nullptr;
-  std::vector<Whereabouts> places;
+  const SizedProp* thing = nullptr;
+  std::vector<PropPlacement> places;
   int owner = -1;  ///< Who last had it, even if it is put away.
 };
 
@@ -63,7 +63,7 @@ struct Cue {
 struct Production {
   const Plan* plan = nullptr;
   std::deque<Physique> bodies;
-  std::map<std::string, Thing> things;  ///< By kind.
+  std::map<std::string, SizedProp> things;  ///< By kind.
   std::optional<Set> set;
   std::map<std::string, const Action*> actions;
   std::map<const PlannedAction*, Performance> motions;
@@ -79,7 +79,7 @@ Result<Production> produce(const Plan& plan, std::span<const Actor> cast,
                            std::span<const Action> actions, const StoryOptions& options);
 
 /// Who does what, where and when.
-struct Script {
+struct StoryTimeline {
   std::vector<Track> tracks;
   std::vector<PropTrack> props;
   std::vector<Touch> touches;
@@ -90,18 +90,18 @@ struct Script {
   Holding holding(int actor) const;
 };
 
-Script direct(const Production& production);
+StoryTimeline direct(const Production& production);
 
-/// The frames of a script.
+/// The frames of a timeline.
 struct Acting {
   std::vector<Performance> parts;
   std::vector<std::vector<float>> firmness;   ///< For each actor and frame.
   std::vector<std::vector<Transform>> props;  ///< For each prop and frame.
 };
 
-Acting act_out(const Script& script, float fps);
+Acting act_out(const StoryTimeline& timeline, float fps);
 
-std::vector<Camera> cover(const Script& script, const Acting& acting,
+std::vector<Camera> cover(const StoryTimeline& timeline, const Acting& acting,
                           std::span<const Bounds> furniture, float aspect);
 
 }  // namespace baolero::staging

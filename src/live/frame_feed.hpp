@@ -14,7 +14,7 @@ namespace baolero {
 
 /// The newest picture, and the viewers who ask for it, each at its own pace. Nothing is sent
 /// unasked, so nothing can queue up. Any thread may call it.
-class Gallery {
+class FrameFeed {
  public:
   using Clock = std::chrono::steady_clock;
 

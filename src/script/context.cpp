@@ -1,0 +1,179 @@
+#include "context.hpp"
+
+#include <format>
+
+#include "baolero/core/limits.hpp"
+#include "baolero/stage/group.hpp"
+
+namespace baolero::scripting {
+namespace {
+
+using Members = std::vector<std::shared_ptr<const Avatar>>;
+
+int depth_of(const std::map<int, Entity>& entities, const Entity* entity) {
+  int depth = 0;
+  for (; entity->attachment; ++depth) entity = &entities.at(entity->attachment->carrier);
+  return depth;
+}
+
+/// A speaker grows a little. A 2D one also steps out in front, and the others dim.
+void bring_forward(const ScriptContext& context, int id, const Entity& entity, Controls& controls) {
+  const auto on_stage = [](const auto& entry) {
+    return entry.second.actor_state && entry.second.visible;
+  };
+  const bool alone = std::ranges::count_if(context.entities, on_stage) < 2;
+  const float forward = alone ? 0 : context.conversation.forward(id, context.time_s());
+  const float behind = context.conversation.behind(id, context.time_s());
+  controls.tint = entity.tint * Vec4(glm::mix(Vec3(1), Vec3(0.84f, 0.83f, 0.9f), behind), 1);
+  controls.flip = entity.flip;
+  controls.order = static_cast<int>(std::lround(entity.order));
+  if (entity.attachment) return;
+  controls.place.scale *= 1 + 0.04f * forward;
+  const Camera& camera = context.follow_camera.camera;
+  if (!entity.model->cutouts.empty())
+    controls.place.translation +=
+        0.1f * forward * direction_or(flatten(camera.eye - camera.target), z_axis);
+}
+
+void update_entity(ScriptContext& context, int id, Entity& entity, float step_s) {
+  const PerformanceFrame frame =
+      entity.actor_state ? move_body(entity, step_s) : PerformanceFrame();
+  Transform place = entity.place();
+  if (const auto& attachment = entity.attachment) {
+    const Entity& carrier = context.entities.at(attachment->carrier);
+    place = decompose(carrier.actor_state->actor.world_matrix(attachment->prop));
+    place.scale = Vec3(entity.scale * carrier.scale);
+    entity.position = place.translation;
+    entity.turn = heading_of(place.rotation);
+  }
+  entity.world = place.matrix();
+  if (!entity.actor_state) return;
+
+  Actor& actor = entity.actor_state->actor;
+  actor.controls().place = place;
+  actor.set_wind(context.wind_m_s);
+  bring_forward(context, id, entity, actor.controls());
+  context.conversation.apply(id, actor, context.time_s());
+  PerSide<bool> holding;
+  for (const auto& [other_id, other] : context.entities)
+    if (other.attachment && other.attachment->carrier == id && other.attachment->hand)
+      holding[*other.attachment->hand] = true;
+  // No two blink together.
+  pose_actor(*entity.actor_state, frame, holding, context.time_s() + 7.3 * id, step_s);
+  entity.world = actor.world_matrix();
+}
+
+Backdrop backdrop_of(const ScriptContext& context) {
+  if (context.set) return context.set->backdrop;
+  Backdrop backdrop{.visible = context.background.empty()};
+  const Vec3 wall = glm::convertSRGBToLinear(context.wall);
+  const Vec3 floor = glm::convertSRGBToLinear(context.floor);
+  backdrop.dot_colour = blend(floor, wall, 0.2f);
+  backdrop.shadow_tint = shadow_tint_for(wall);
+  backdrop.wall_colour = wall;
+  backdrop.glow_colour = glm::convertSRGBToLinear(context.glow);
+  backdrop.floor_colour = floor;
+  return backdrop;
+}
+
+/// What an empty stage holds, as a renderer needs a mesh.
+const std::shared_ptr<const Avatar>& nobody() {
+  static const auto avatar = std::make_shared<const Avatar>(Avatar{
+      .name = "nobody",
+      .skeleton = {.joints = {{"nobody"}}},
+      .mesh = {.vertices = std::vector<Vertex>(3), .primitives = {{{.unseen = true}, {0, 1, 2}}}}});
+  return avatar;
+}
+
+/// Its lines go into the dialogue box as they come.
+Result<> tell_story(ScriptContext& context, Cutscene& cutscene) {
+  const auto& captions = cutscene.story.captions;
+  const double told_s = static_cast<double>(cutscene.frame) / context.options.fps;
+  for (; cutscene.caption < captions.size() && captions[cutscene.caption].start_s <= told_s;
+       ++cutscene.caption) {
+    auto line = SpokenLine::prepare({.text = captions[cutscene.caption].text},
+                                    context.voices ? &*context.voices : nullptr);
+    if (!line) return std::unexpected(line.error());
+    context.conversation.say(Conversation::narrator, std::move(*line), context.time_s());
+  }
+  return {};
+}
+
+Result<> keep_frame(ScriptContext& context) {
+  Members members;
+  std::vector<Take> takes;
+  const auto add = [&](const std::shared_ptr<const Avatar>& member, TakeFrame frame) {
+    members.push_back(member);
+    takes.push_back({context.options.fps, {std::move(frame)}});
+  };
+  FootageFrame kept{{},
+                    context.follow_camera.camera,
+                    backdrop_of(context),
+                    context.conversation.box(context.time_s()),
+                    context.fade};
+  std::string background = context.set ? "" : context.background;
+  if (const auto& cutscene = context.cutscene) {
+    const Story& story = cutscene->story;
+    for (std::size_t i = 0; i < story.members.size(); ++i)
+      add(story.members[i], story.takes[i].frames[cutscene->frame]);
+    kept.camera = story.cameras[cutscene->frame];
+    kept.backdrop = story.backdrop;
+    background.clear();
+  } else {
+    for (const auto& [id, entity] : context.entities)
+      if (entity.visible) add(entity.model, entity.frame());
+    if (context.set) add(context.set->model, context.set->at(context.time_s()));
+    if (members.empty()) add(nobody(), {Pose(1)});
+  }
+  kept.take = std::move(join_takes(members, takes, std::vector(members.size(), Vec3(0))).frames[0]);
+  if (kept.take.pose.size() > UINT16_MAX)
+    return fail(std::format("what is on stage has over {} joints.", UINT16_MAX),
+                "Use fewer or simpler avatars.");
+
+  std::size_t bytes = sizeof(kept) + sizeof(Transform) * kept.take.pose.size() +
+                      sizeof(float) * kept.take.morph_weights.size();
+  for (const CutoutFrame& cutout : kept.take.cutouts)
+    bytes += sizeof(LayerState) * cutout.layers.size() + sizeof(float) * cutout.parameters.size();
+  auto& acts = context.footage.acts;
+  if (acts.empty() || acts.back().members != members || acts.back().background != background) {
+    for (const auto& member : members)
+      if (acts.empty() || !std::ranges::contains(acts.back().members, member))
+        bytes += sizeof(Vertex) * member->mesh.vertices.size();
+    acts.emplace_back(std::move(members), std::move(background));
+  }
+  acts.back().frames.push_back(std::move(kept));
+  return context.keep(static_cast<double>(bytes));
+}
+
+}  // namespace
+
+Result<> ScriptContext::keep(double bytes) {
+  if (kept_bytes += bytes; kept_bytes <= limits::max_script_kept_bytes) return {};
+  return fail(std::format("the scene's frames and motions are over the limit of {} MiB.",
+                          limits::max_script_kept_bytes >> 20),
+              "Film it in parts, with --start and --end.");
+}
+
+Result<> ScriptContext::step() {
+  if (time_s() > limits::max_script_s)
+    return fail(std::format("the scene is over the limit of {} seconds.", limits::max_script_s),
+                "Let the script end, or stop it with --end.");
+  const auto step_s = static_cast<float>(1 / options.fps);
+  std::vector<std::pair<int, int>> carriers_first;
+  carriers_first.reserve(entities.size());
+  for (const auto& [id, entity] : entities)
+    carriers_first.emplace_back(depth_of(entities, &entity), id);
+  std::ranges::sort(carriers_first);
+  for (const auto& [depth, id] : carriers_first) update_entity(*this, id, entities.at(id), step_s);
+  const bool talk = conversation.end_s() > 0 && time_s() < conversation.end_s() + 2;
+  follow_camera.follow(entities, options.aspect, talk, step_s);
+
+  Result<> done = cutscene ? tell_story(*this, *cutscene) : Result<>();
+  if (done && std::cmp_greater_equal(frame, std::llround(options.start_s * options.fps)))
+    done = keep_frame(*this);
+  if (cutscene && ++cutscene->frame == cutscene->story.cameras.size()) cutscene.reset();
+  ++frame;
+  return done;
+}
+
+}  // namespace baolero::scripting
