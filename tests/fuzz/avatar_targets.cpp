@@ -115,6 +115,15 @@ bool run_bone_map(std::string_view bytes) {
   return true;
 }
 
+/// The second seed holds many names, which the fuzzer can swap.
+Seeds bone_map_seeds() {
+  nlohmann::json whole{{"version", 1}};
+  for (const Bone bone : all_bones)
+    if (bone < Bone::left_thumb_metacarpal && doll()->skeleton.has(bone))
+      whole["bones"][bone_name(bone)] = bone_name(bone);
+  return {released_file("bone-map.json"), whole.dump()};
+}
+
 /// Each item goes on the doll and on a 2D figure. The doll also stands in for every prop.
 bool run_outfit(std::string_view bytes) {
   static const auto figure =
@@ -154,7 +163,7 @@ std::vector<Target> avatar_targets() {
           {"packed", run_packed, packed_seeds},
           {"avatar-extras", run_avatar_extras, avatar_extras_seeds},
           {"ktx2", run_ktx2, ktx2_seeds},
-          {"bone-map", run_bone_map, [] { return Seeds{released_file("bone-map.json")}; }},
+          {"bone-map", run_bone_map, bone_map_seeds},
           {"outfit", run_outfit, outfit_seeds}};
 }
 
