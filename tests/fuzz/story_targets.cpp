@@ -61,13 +61,6 @@ Seeds actions_seeds() {
   return seeds;
 }
 
-void require_finite_mesh(const Avatar& model) {
-  for (const Vertex& vertex : model.mesh.vertices) {
-    const Vec3 sum = vertex.position + vertex.normal;
-    require(std::isfinite(sum.x + sum.y + sum.z), "every vertex is finite");
-  }
-}
-
 /// A GLB is read as a model, and anything else as a file of shapes.
 std::filesystem::path write_scenery(std::string_view bytes) {
   return write_input(bytes.starts_with("glTF") ? "scenery.glb" : "scenery.json", bytes);
@@ -76,7 +69,7 @@ std::filesystem::path write_scenery(std::string_view bytes) {
 bool run_prop(std::string_view bytes) {
   const auto prop = make_prop(write_scenery(bytes));
   if (!accepted(prop)) return false;
-  require_finite_mesh(*prop->model);
+  require_finite(prop->model->mesh);
   const Vec3 sum = prop->hold.position + prop->hold.normal + prop->take.position + prop->tip;
   require(std::isfinite(sum.x + sum.y + sum.z), "a prop's grips are finite");
   return true;
@@ -84,7 +77,7 @@ bool run_prop(std::string_view bytes) {
 
 bool run_set(std::string_view bytes) {
   const auto set = make_set({.set = write_scenery(bytes), .time = DayTime::night});
-  if (accepted(set)) require_finite_mesh(*set->model);
+  if (accepted(set)) require_finite(set->model->mesh);
   return set.has_value();
 }
 

@@ -44,9 +44,21 @@ void require_finite(const PerformanceFrame& frame) {
   require(std::isfinite(sum), "every value of a frame is finite");
 }
 
+void require_finite(const Mesh& mesh) {
+  for (const Vertex& vertex : mesh.vertices) {
+    const Vec3 sum = vertex.position + vertex.normal;
+    require(std::isfinite(sum.x + sum.y + sum.z), "every vertex is finite");
+  }
+}
+
 Take require_performs(const std::shared_ptr<const Avatar>& avatar) {
   Take take = perform(avatar, brief_dance(), brief_dance().fps);
-  require_finite(take.frames.back().pose);
+  require_finite(avatar->mesh);
+  for (const TakeFrame& frame : take.frames) {
+    require_finite(frame.pose);
+    for (const float weight : frame.morph_weights)
+      require(std::isfinite(weight), "every morph's weight is finite");
+  }
   return take;
 }
 

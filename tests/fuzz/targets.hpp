@@ -52,7 +52,8 @@ bool accepted(const Result<T>& result) {
 
 void require_finite(std::span<const Transform> pose);
 void require_finite(const PerformanceFrame& frame);
-/// Plays a few frames of a dance on an avatar, and requires finite poses.
+void require_finite(const Mesh& mesh);
+/// Plays a few frames of a dance on an avatar, and requires a finite mesh and finite poses.
 Take require_performs(const std::shared_ptr<const Avatar>& avatar);
 /// Plays the start of a motion on the doll, and requires finite poses.
 void require_playable(const Performance& motion);
