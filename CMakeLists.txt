@@ -28,17 +28,21 @@ include(cmake/Layers.cmake)
 include(cmake/Embed.cmake)
 include(cmake/TextureEncoder.cmake)
 
-# A layer may use only layers declared before it. The first seven are the runtime.
-baolero_layer(core PUBLIC glm::glm-header-only Threads::Threads PRIVATE Iconv::Iconv
+# A layer may use only layers declared before it. docs/architecture.md says what each is for.
+# A game links those in this first list.
+baolero_layer(runtime/core PUBLIC glm::glm-header-only Threads::Threads PRIVATE Iconv::Iconv
   nlohmann_json::nlohmann_json)
-baolero_layer(rig USES core)
-baolero_layer(animate USES rig)
-baolero_layer(avatar USES animate PRIVATE meshoptimizer::meshoptimizer)
-baolero_layer(cast USES avatar PRIVATE meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)
-baolero_layer(codecs USES core PRIVATE PkgConfig::Images PkgConfig::Archives)
-baolero_layer(formats USES avatar codecs PRIVATE nlohmann_json::nlohmann_json
+baolero_layer(runtime/rig USES core)
+baolero_layer(runtime/animate USES rig)
+baolero_layer(runtime/figure USES animate)
+baolero_layer(runtime/avatar USES figure PRIVATE meshoptimizer::meshoptimizer)
+baolero_layer(platform USES core PRIVATE ${CMAKE_DL_LIBS})
+baolero_layer(assets/cast USES avatar platform PRIVATE meshoptimizer::meshoptimizer
+  nlohmann_json::nlohmann_json)
+baolero_layer(assets/codecs USES platform PRIVATE PkgConfig::Images PkgConfig::Archives)
+baolero_layer(assets/formats USES avatar codecs PRIVATE nlohmann_json::nlohmann_json
   meshoptimizer::meshoptimizer assimp::assimp draco::draco PkgConfig::Images PkgConfig::Archives
-  ZLIB::ZLIB astcenc ${CMAKE_DL_LIBS})
+  ZLIB::ZLIB astcenc)
 target_compile_definitions(baolero_core PUBLIC BAOLERO_VERSION="${PROJECT_VERSION}")
 baolero_embed_text(baolero_formats data/bone_names.json)
 baolero_embed_text(baolero_formats data/markers.json)
@@ -46,7 +50,7 @@ baolero_embed_text(baolero_formats data/live.json)
 baolero_embed_text(baolero_formats data/moves/poses.json)
 baolero_embed_text(baolero_formats data/stacking.json)
 baolero_embed_folder(baolero_formats data/profiles)
-baolero_embed_text(baolero_avatar data/figures/layer_names.txt)
+baolero_embed_text(baolero_figure data/figures/layer_names.txt)
 foreach(part boy girl pony mei mei_items)
   baolero_embed_text(baolero_cast data/cast/${part}.json)
 endforeach()
@@ -54,7 +58,7 @@ endforeach()
 function(baolero_vectorise)
   set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS -O3 SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
-baolero_vectorise(src/avatar/paint_bands.cpp src/avatar/sheet.cpp)
+baolero_vectorise(src/runtime/figure/paint_bands.cpp src/runtime/figure/sheet.cpp)
 include(cmake/Package.cmake)
 if(BAOLERO_RUNTIME_ONLY)
   return()
@@ -62,28 +66,30 @@ endif()
 
 include(cmake/Dependencies.cmake)
 include(cmake/Models.cmake)
-baolero_layer(media USES core PRIVATE PkgConfig::FFmpeg PkgConfig::Lettering PkgConfig::Unicode)
-baolero_layer(plan USES codecs rig PRIVATE PkgConfig::Unicode)
-baolero_layer(language USES plan PRIVATE PkgConfig::Unicode)
-baolero_layer(music USES codecs media PRIVATE nlohmann_json::nlohmann_json)
-baolero_layer(vision USES core PRIVATE openvino::runtime)
-baolero_layer(capture USES animate media vision)
-baolero_layer(dance USES formats music)
-baolero_layer(live USES capture dance PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB SDL3::SDL3
-  httplib)
-baolero_layer(stage USES avatar)
-baolero_layer(render USES stage PRIVATE Vulkan::Vulkan vma meshoptimizer::meshoptimizer
-  ${CMAKE_DL_LIBS})
-baolero_layer(scenery USES cast formats plan stage)
-baolero_layer(story USES scenery)
+baolero_layer(scene/stage USES avatar)
+baolero_layer(assets/plan USES codecs rig PRIVATE PkgConfig::Unicode)
+baolero_layer(assets/scenery USES cast formats plan stage)
+baolero_layer(assets/pack USES formats PRIVATE astcenc PkgConfig::Images
+  meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json)
+baolero_layer(sensing/media USES platform PRIVATE PkgConfig::FFmpeg PkgConfig::Lettering
+  PkgConfig::Unicode)
+baolero_layer(sensing/vision USES platform PRIVATE openvino::runtime)
+baolero_layer(sensing/music USES codecs media PRIVATE nlohmann_json::nlohmann_json)
+baolero_layer(sensing/language USES plan PRIVATE PkgConfig::Unicode)
+baolero_layer(sources/capture USES animate media vision)
+baolero_layer(sources/dance USES formats music)
+baolero_layer(sources/story USES scenery)
+baolero_layer(sources/dialogue USES avatar music plan)
+baolero_layer(sources/script USES dance dialogue story PRIVATE nlohmann_json::nlohmann_json
+  ${LUA_LIBRARIES})
+baolero_layer(sources/live USES capture dance PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB
+  SDL3::SDL3 httplib)
+baolero_layer(output/render USES stage platform PRIVATE Vulkan::Vulkan vma
+  meshoptimizer::meshoptimizer)
+baolero_layer(commands/jobs USES language live pack render script)
+baolero_layer(commands/batch USES jobs PRIVATE nlohmann_json::nlohmann_json)
+baolero_layer(commands/studio USES batch PRIVATE nlohmann_json::nlohmann_json httplib)
 target_compile_definitions(baolero_story PRIVATE GLM_ENABLE_EXPERIMENTAL)
-baolero_layer(dialogue USES avatar music plan)
-baolero_layer(script USES dance dialogue story PRIVATE nlohmann_json::nlohmann_json ${LUA_LIBRARIES})
-baolero_layer(pack USES formats PRIVATE astcenc PkgConfig::Images meshoptimizer::meshoptimizer
-  nlohmann_json::nlohmann_json)
-baolero_layer(jobs USES language live pack render script)
-baolero_layer(batch USES jobs PRIVATE nlohmann_json::nlohmann_json)
-baolero_layer(studio USES batch PRIVATE nlohmann_json::nlohmann_json httplib)
 target_include_directories(baolero_script SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
 
 baolero_embed_text(baolero_dance data/routines/demo.json)
@@ -120,22 +126,23 @@ target_compile_definitions(baolero_media PRIVATE BAOLERO_FONT_DIR="${BAOLERO_FON
 target_compile_definitions(baolero_render PRIVATE BAOLERO_LAVAPIPE="${BAOLERO_LAVAPIPE}")
 
 # The page changes more often than the code that serves it.
-set_source_files_properties(src/studio/page.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(src/commands/studio/page.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-baolero_vectorise(src/render/resolve.cpp src/render/mipmaps.cpp src/render/raster_bins.cpp
-  src/render/raster_corners.cpp src/render/raster_floor.cpp src/render/raster_tiles.cpp
-  src/vision/region.cpp)
+set(render_loops resolve mipmaps raster/raster_bins raster/raster_corners raster/raster_floor
+  raster/raster_tiles)
+list(TRANSFORM render_loops REPLACE ".+" "src/output/render/\\0.cpp")
+baolero_vectorise(${render_loops} src/sensing/vision/region.cpp)
 # The same goes for the loops over every frame of sound, and for tone mapping.
 set(sound_loops bars beat_filter beatnet chunks dense listen spectrum tcn tcn_input)
-list(TRANSFORM sound_loops REPLACE ".+" "src/music/\\0.cpp")
-set_source_files_properties(${sound_loops} src/media/tone_map.cpp
+list(TRANSFORM sound_loops REPLACE ".+" "src/sensing/music/\\0.cpp")
+set_source_files_properties(${sound_loops} src/sensing/media/tone_map.cpp
   PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math" SKIP_UNITY_BUILD_INCLUSION ON)
 
 # This defines a library's functions, so it must be the first to include it.
-set_source_files_properties(src/render/vma.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(src/output/render/vulkan/vma.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The web server's header defines macros that clash with ordinary names.
-set_source_files_properties(src/live/web_sink.cpp src/studio/server.cpp
+set_source_files_properties(src/sources/live/web_sink.cpp src/commands/studio/server.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS apps/cli/*.cpp)

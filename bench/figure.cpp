@@ -4,8 +4,8 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "baolero/avatar/drawing.hpp"
 #include "baolero/codecs/png.hpp"
+#include "baolero/figure/drawing.hpp"
 #include "baolero/formats/load.hpp"
 #include "stopwatch.hpp"
 #include "support/files.hpp"
@@ -47,7 +47,7 @@ struct Easel {
 int main(int argc, char** argv) try {
   const std::vector<std::string> arguments(argv + 1, argv + argc);
   if (arguments.size() != 2 && arguments.size() != 3) {
-    std::cerr << "usage: baolero_figure FIGURE OUT.png [SCALE]\n";
+    std::cerr << "usage: baolero_figure_bench FIGURE OUT.png [SCALE]\n";
     return 2;
   }
   const LoadedAvatar loaded = must(load_avatar(arguments[0]));

@@ -214,7 +214,7 @@ def match_row(program: Path, file: Path, folder: Path) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=Path, help="PSD or OpenRaster files to compare")
-    parser.add_argument("--program", type=Path, default=BUILD / "baolero_figure")
+    parser.add_argument("--program", type=Path, default=BUILD / "baolero_figure_bench")
     parser.add_argument("--no-timing", action="store_true")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:

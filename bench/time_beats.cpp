@@ -5,8 +5,8 @@
 #include <ctime>
 #include <iostream>
 
-#include "baolero/core/whole_file.hpp"
 #include "baolero/music/listen.hpp"
+#include "baolero/platform/whole_file.hpp"
 
 int main(int argc, char** argv) try {
   using namespace baolero;

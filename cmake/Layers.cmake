@@ -1,8 +1,9 @@
-# baolero_layer(NAME [USES layer...] [PUBLIC library...] [PRIVATE library...])
+# baolero_layer(GROUP/NAME [USES layer...] [PUBLIC library...] [PRIVATE library...])
 #
-# Makes the target baolero_NAME from src/NAME and include/baolero/NAME. Its build begins with
+# Makes the target baolero_NAME from src/GROUP/NAME and include/baolero/NAME. Its build begins with
 # CheckIncludes.cmake, which refuses any include that the layer is not entitled to.
-function(baolero_layer name)
+function(baolero_layer folder)
+  cmake_path(GET folder FILENAME name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PUBLIC;PRIVATE")
   set(target baolero_${name})
   set(allowed ${name})
@@ -15,11 +16,11 @@ function(baolero_layer name)
   endforeach()
   list(REMOVE_DUPLICATES allowed)
 
-  file(GLOB files CONFIGURE_DEPENDS src/${name}/*.[ch]pp include/baolero/${name}/*.hpp)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS src/${folder}/*.[ch]pp include/baolero/${name}/*.hpp)
   set(stamp ${PROJECT_BINARY_DIR}/${name}.includes-checked)
   set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/CheckIncludes.cmake)
   add_custom_command(OUTPUT ${stamp}
-    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DLAYER=${name} "-DALLOWED=${allowed}"
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DLAYER=${folder} "-DALLOWED=${allowed}"
       -P ${script}
     COMMAND ${CMAKE_COMMAND} -E touch ${stamp}
     DEPENDS ${files} ${script}
@@ -29,7 +30,8 @@ function(baolero_layer name)
   add_library(${target} STATIC ${files} ${stamp})
   add_library(Baolero::${name} ALIAS ${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} BAOLERO_LAYERS "${allowed}")
-  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+    PRIVATE ${PROJECT_SOURCE_DIR}/src/${folder})
   target_compile_features(${target} PUBLIC cxx_std_23)
   list(TRANSFORM arg_USES PREPEND baolero_)
   target_link_libraries(${target} PUBLIC ${arg_USES} ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})

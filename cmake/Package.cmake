@@ -2,7 +2,7 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-set(runtime_layers core rig animate avatar cast codecs formats)
+set(runtime_layers core rig animate figure avatar platform cast codecs formats)
 add_library(baolero_runtime INTERFACE)
 add_library(Baolero::runtime ALIAS baolero_runtime)
 set_target_properties(baolero_runtime PROPERTIES EXPORT_NAME runtime)

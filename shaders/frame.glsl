@@ -1,4 +1,4 @@
-// What every pass knows about the frame. src/render/shader_data.hpp mirrors it.
+// What every pass knows about the frame. src/output/render/shader_data.hpp mirrors it.
 layout(set = 0, binding = 0, std140) uniform Frame {
   mat4 view_projection;
   // The ray through (x, y) of clip space is ray_middle + x * ray_right + y * ray_down.

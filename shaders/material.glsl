@@ -1,4 +1,4 @@
-// One material. src/render/material_data.hpp mirrors it. What the material does not use is known
+// One material. src/output/render/material_data.hpp mirrors it. What the material does not use is known
 // when its pipeline is made, and costs nothing.
 layout(constant_id = 0) const uint features = 0;
 layout(constant_id = 1) const uint used_slots = 0;

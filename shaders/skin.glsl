@@ -1,4 +1,4 @@
-// Morphing and skinning. src/render/shader_data.hpp mirrors the structures.
+// Morphing and skinning. src/output/render/shader_data.hpp mirrors the structures.
 struct RestVertex {
   vec3 position;
   uint first_delta;

@@ -10,7 +10,7 @@ include(GoogleTest)
 # Figures, films and measures that the tests and the benchmark share.
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(baolero_support STATIC ${support})
-target_include_directories(baolero_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(baolero_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(baolero_support PUBLIC baolero_jobs nlohmann_json::nlohmann_json)
 target_compile_definitions(baolero_support PRIVATE
   FFMPEG_PROGRAM="${FFMPEG_PROGRAM}" FFPROBE_PROGRAM="${FFPROBE_PROGRAM}")
@@ -18,9 +18,9 @@ target_compile_definitions(baolero_support PRIVATE
 file(GLOB tests CONFIGURE_DEPENDS */*_test.cpp)
 if(BAOLERO_SANITIZE)
   # The runtime, the readers and the Lua sandbox.
-  set(sanitized animate/ avatar/ cast/ core/ formats/ fuzz/ released/ script/ plan/ language/
+  set(sanitized animate/ avatar/ cast/ core/ figure/ formats/ fuzz/ released/ script/ plan/ language/
     media/media_ media/sound_ scenery/file_ scenery/model_
-    live/fuzz_ live/mark_ live/stream_ live/vmc_)
+    platform/staged_ live/fuzz_ live/mark_ live/stream_ live/vmc_)
   list(JOIN sanitized | sanitized)
   list(FILTER tests INCLUDE REGEX "/tests/(${sanitized})[^/]*$")
 endif()
@@ -29,9 +29,9 @@ target_link_libraries(baolero_tests PRIVATE baolero_support baolero_plan GTest::
   assimp::assimp draco::draco meshoptimizer::meshoptimizer SDL3::SDL3 httplib ZLIB::ZLIB)
 target_link_libraries(baolero_tests PRIVATE $<LINK_ONLY:baolero_fuzz_targets>)
 set_source_files_properties(live/web_sink_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-# These two reach past the public headers.
+# These two include private headers, whose names may clash with those of other tests.
 set_source_files_properties(fuzz/findings_test.cpp released/released_test.cpp
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src)
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(baolero_tests PRIVATE BAOLERO_PROGRAM="$<TARGET_FILE:baolero>"
   CMAKE_PROGRAM="${CMAKE_COMMAND}" SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   VULKAN_LAYER_DIR="${VULKAN_LAYER_DIR}" XMLLINT_PROGRAM="${XMLLINT_PROGRAM}")

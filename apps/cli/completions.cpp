@@ -3,7 +3,7 @@
 #include <array>
 #include <format>
 
-#include "baolero/core/child.hpp"
+#include "baolero/platform/child.hpp"
 
 namespace baolero::cli {
 namespace {

@@ -1,10 +1,9 @@
-#include <atomic>
-#include <csignal>
 #include <format>
 #include <iostream>
 
 #include "baolero/batch/events.hpp"
-#include "keyboard.hpp"
+#include "baolero/platform/keyboard.hpp"
+#include "baolero/platform/process.hpp"
 #include "nested.hpp"
 #include "terminal.hpp"
 
@@ -16,21 +15,10 @@ constexpr int done = 0;
 constexpr int failed = 1;
 constexpr int bad_usage = 2;
 
-std::atomic<bool> interrupted = false;
-
-/// A signal asks the job to stop, so that it removes its drafts on the way out.
-void catch_signals() {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP})
-    if (std::signal(signal, [](int) { interrupted = true; }) == SIG_IGN && signal == SIGHUP)
-      std::signal(signal, SIG_IGN);  // Started by nohup.
-  // These then fail as ordinary writes do.
-  for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
-}
-
 Monitor monitor_on(cli::Terminal& terminal) {
   return {.progress = std::bind_front(&cli::Terminal::progress, &terminal),
           .warn = [&](std::string_view text) { terminal.say("warning: ", text); },
-          .cancelled = [] { return interrupted.load(); },
+          .cancelled = stop_requested,
           .status = std::bind_front(&cli::Terminal::status, &terminal)};
 }
 
@@ -84,8 +72,8 @@ struct CommandRunner {
   }
 
   Result<> operator()(LiveJob job) const {
-    const cli::Keyboard keyboard;
-    job.keys = cli::Keyboard::take_keys;
+    const Keyboard keyboard;
+    job.keys = Keyboard::take_keys;
     return run(job, monitor).transform([&](const std::string& summary) {
       terminal->say("was live for ", summary);
     });
@@ -154,7 +142,7 @@ Result<> carry_out(const cli::Command& command, const CommandRunner& clerk) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  catch_signals();
+  catch_stop_signals();
   cli::Terminal terminal;
   FileLedger ledger;
   EventLog log(ledger);
@@ -163,7 +151,7 @@ int main(int argc, char** argv) try {
   const Result<> outcome = command.and_then([&](const cli::Command& job) {
     return carry_out(job, CommandRunner{&terminal, &ledger, log.logged(monitor_on(terminal))});
   });
-  log.end(outcome, interrupted);
+  log.end(outcome, stop_requested());
   if (outcome) return done;
   terminal.report(outcome.error());
   return command ? failed : bad_usage;

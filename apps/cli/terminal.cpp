@@ -1,7 +1,5 @@
 #include "terminal.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cmath>
 #include <format>
@@ -10,6 +8,7 @@
 #include <utility>
 
 #include "baolero/core/text.hpp"
+#include "baolero/platform/process.hpp"
 
 namespace baolero::cli {
 namespace {
@@ -24,7 +23,7 @@ std::string describe(double share, std::chrono::duration<double> spent) {
 
 }  // namespace
 
-Terminal::Terminal() : interactive_(isatty(STDERR_FILENO) == 1) {}
+Terminal::Terminal() : interactive_(errors_go_to_terminal()) {}
 
 Terminal::~Terminal() { clear_bar(); }
 

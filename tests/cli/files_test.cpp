@@ -1,8 +1,8 @@
 #include <csignal>
 #include <thread>
 
-#include "baolero/core/drafts.hpp"
 #include "baolero/formats/motion.hpp"
+#include "baolero/platform/drafts.hpp"
 #include "support/command.hpp"
 #include "support/motion_files.hpp"
 

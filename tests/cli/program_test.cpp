@@ -84,20 +84,20 @@ TEST_F(Program, AGpuThatFailsGivesWayToTheCpu) {
 
 TEST(Layers, AnIncludeFromALaterLayerFailsTheBuild) {
   const Scratch root;
-  std::filesystem::create_directories(root / "src/rig");
+  std::filesystem::create_directories(root / "src/runtime/rig");
   const auto check = [&](const std::string& header) {
-    write_file(root / "src/rig/a.cpp", "#include " + header + "\n");
-    return Process(root.path(), {CMAKE_PROGRAM, "-DROOT=" + root.path().string(), "-DLAYER=rig",
-                                 "-DALLOWED=rig;core", "-P",
+    write_file(root / "src/runtime/rig/a.cpp", "#include " + header + "\n");
+    return Process(root.path(), {CMAKE_PROGRAM, "-DROOT=" + root.path().string(),
+                                 "-DLAYER=runtime/rig", "-DALLOWED=rig;core", "-P",
                                  std::string(SOURCE_DIR) + "/cmake/CheckIncludes.cmake"})
         .wait();
   };
   EXPECT_EQ(check("\"baolero/core/math.hpp\"").status, 0);
-  for (const char* header :
-       {"\"baolero/render/renderer.hpp\"", "\"../media/ffmpeg.hpp\"", "<vulkan/vulkan.h>"}) {
+  for (const char* header : {"\"baolero/render/renderer.hpp\"", "\"../media/ffmpeg.hpp\"",
+                             "<vulkan/vulkan.h>", "<unistd.h>"}) {
     const Exit exit = check(header);
     EXPECT_NE(exit.status, 0);
-    EXPECT_THAT(exit.err, HasSubstr("src/rig/a.cpp may not include"));
+    EXPECT_THAT(exit.err, HasSubstr("src/runtime/rig/a.cpp may not include"));
   }
 }
 

@@ -2,8 +2,8 @@
 #include <random>
 
 #include "artwork.hpp"
-#include "baolero/avatar/drawing.hpp"
 #include "baolero/codecs/png.hpp"
+#include "baolero/figure/drawing.hpp"
 #include "baolero/formats/load.hpp"
 #include "baolero/formats/motion.hpp"
 #include "support/check.hpp"

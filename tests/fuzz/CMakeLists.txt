@@ -1,7 +1,7 @@
 # An entry point for each parser. The tests replay the fuzzer's findings through them.
 file(GLOB fuzz_targets CONFIGURE_DEPENDS *targets.cpp)
 add_library(baolero_fuzz_targets STATIC ${fuzz_targets})
-target_include_directories(baolero_fuzz_targets PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(baolero_fuzz_targets PRIVATE ${PROJECT_SOURCE_DIR}/src/assets/formats)
 target_link_libraries(baolero_fuzz_targets PUBLIC baolero_support baolero_studio ZLIB::ZLIB)
 target_compile_definitions(baolero_fuzz_targets PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   MODULE_DIR="${PROJECT_BINARY_DIR}/tests/modules")

@@ -1,9 +1,9 @@
 #include "baolero/batch/events.hpp"
-#include "baolero/core/paths.hpp"
 #include "baolero/jobs/shards.hpp"
-#include "batch/job_file.hpp"
-#include "jobs/endpoints.hpp"
-#include "studio/export_queue.hpp"
+#include "baolero/platform/paths.hpp"
+#include "commands/batch/job_file.hpp"
+#include "commands/jobs/endpoints.hpp"
+#include "commands/studio/export_queue.hpp"
 #include "targets.hpp"
 
 /// These only parse. None starts a process, opens a socket or deletes a file that its input names.

@@ -1,8 +1,8 @@
 #include <ranges>
 
-#include "baolero/live/stream.hpp"
 #include "baolero/live/vmc.hpp"
 #include "live/packets.hpp"
+#include "sources/live/stream.hpp"
 #include "targets.hpp"
 
 namespace baolero::fuzz {

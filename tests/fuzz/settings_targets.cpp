@@ -1,10 +1,10 @@
+#include "assets/cast/look.hpp"
+#include "assets/formats/native/typed_json.hpp"
 #include "baolero/formats/live_settings.hpp"
 #include "baolero/formats/profile.hpp"
 #include "baolero/music/tune.hpp"
-#include "cast/look.hpp"
 #include "formats/artwork.hpp"
-#include "formats/typed_json.hpp"
-#include "music/torch_file.hpp"
+#include "sensing/music/torch_file.hpp"
 #include "targets.hpp"
 
 namespace baolero::fuzz {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "baolero/live/stream.hpp"
 #include "baolero/live/vmc.hpp"
 #include "packets.hpp"
+#include "sources/live/stream.hpp"
 #include "support/check.hpp"
 
 namespace baolero::test {

@@ -1,6 +1,6 @@
-#include "baolero/live/mark_packet.hpp"
+#include "sources/live/mark_packet.hpp"
 
-#include "baolero/live/socket.hpp"
+#include "baolero/platform/socket.hpp"
 #include "packets.hpp"
 #include "support/check.hpp"
 #include "support/measures.hpp"

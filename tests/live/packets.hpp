@@ -7,7 +7,7 @@
 
 #include "baolero/animate/liven.hpp"
 #include "baolero/dance/routine.hpp"
-#include "baolero/live/mark_packet.hpp"
+#include "sources/live/mark_packet.hpp"
 
 /// Inputs for the tests of packets.
 namespace baolero::test {

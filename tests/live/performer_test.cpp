@@ -2,9 +2,9 @@
 
 #include "baolero/animate/rhythm.hpp"
 #include "baolero/core/channel.hpp"
-#include "baolero/live/reconnecting.hpp"
 #include "baolero/live/tally.hpp"
 #include "baolero/music/listen.hpp"
+#include "sources/live/reconnecting.hpp"
 #include "support/check.hpp"
 #include "support/files.hpp"
 #include "support/measures.hpp"

@@ -1,4 +1,4 @@
-#include "../../src/jobs/recording.hpp"
+#include "commands/jobs/recording.hpp"
 
 #include "baolero/cast/cast.hpp"
 #include "baolero/formats/motion.hpp"

@@ -1,4 +1,4 @@
-#include "baolero/live/stream.hpp"
+#include "sources/live/stream.hpp"
 
 #include <algorithm>
 #include <map>

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "baolero/animate/retarget.hpp"
-#include "baolero/live/socket.hpp"
+#include "baolero/platform/socket.hpp"
 #include "packets.hpp"
 #include "support/check.hpp"
 

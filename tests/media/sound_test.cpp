@@ -43,7 +43,7 @@ Waveform heard_sound(const std::filesystem::path& path) {
 }
 
 /// A stretch of the song, and the time at which it should be found.
-struct Passage {
+struct SoundPassage {
   double from_s = 0;
   double to_s = 0;
   double at_s = 0;
@@ -66,7 +66,7 @@ class SoundFiles : public Command {
   }
 
   /// Whether the passage is on time and at its level, with no 5 ms of it missing or out of place.
-  testing::AssertionResult holds(const Waveform& sound, const Passage& passage) const {
+  testing::AssertionResult holds(const Waveform& sound, const SoundPassage& passage) const {
     constexpr std::ptrdiff_t window = film_rate / 200;
     const std::ptrdiff_t count = film_samples(passage.to_s - passage.from_s);
     const std::ptrdiff_t most_lag = film_samples(passage.max_lag_s);
@@ -97,10 +97,11 @@ class SoundFiles : public Command {
     return testing::AssertionSuccess();
   }
 
-  void expect_in_both_readers(const std::string& name, const std::vector<Passage>& passages) const {
+  void expect_in_both_readers(const std::string& name,
+                              const std::vector<SoundPassage>& passages) const {
     const Waveform heard = heard_sound(folder / name);
     const Waveform filmed = film_sound(folder / name, 20);
-    for (const Passage& passage : passages) {
+    for (const SoundPassage& passage : passages) {
       EXPECT_TRUE(holds(heard, passage)) << name << " as heard at " << passage.at_s;
       EXPECT_TRUE(holds(filmed, passage)) << name << " as filmed at " << passage.at_s;
     }
@@ -226,7 +227,7 @@ TEST_F(SoundFiles, JoinedVideosKeepTheirSoundInSync) {
   const std::vector<double> flashes_s = flash_times_s(folder / "all.ts");
   ASSERT_THAT(flashes_s,
               ElementsAre(near_s(1), near_s(3), near_s(5), near_s(8), near_s(10), near_s(12.1)));
-  std::vector<Passage> passages;
+  std::vector<SoundPassage> passages;
   for (const double flash_s : std::span(flashes_s).subspan(1))
     passages.push_back({0.05, 1.95, flash_s - 0.95, 0.001});
   expect_in_both_readers("all.ts", passages);

@@ -13,12 +13,12 @@
 #include "baolero/formats/moves.hpp"
 #include "baolero/formats/outfit_file.hpp"
 #include "baolero/formats/profile.hpp"
-#include "baolero/live/stream.hpp"
 #include "baolero/music/report.hpp"
 #include "baolero/plan/xml.hpp"
 #include "baolero/scenery/scenery.hpp"
+#include "commands/studio/routes.hpp"
 #include "live/packets.hpp"
-#include "studio/routes.hpp"
+#include "sources/live/stream.hpp"
 #include "support/command.hpp"
 
 namespace baolero::test {

@@ -3,7 +3,7 @@
 #include "baolero/cast/cast.hpp"
 #include "baolero/formats/actions.hpp"
 #include "baolero/scenery/scenery.hpp"
-#include "baolero/story/physique.hpp"
+#include "sources/story/physique.hpp"
 #include "support/check.hpp"
 #include "support/measures.hpp"
 #include "support/stories.hpp"

@@ -6,10 +6,10 @@
 
 #include "baolero/animate/constraint.hpp"
 #include "baolero/animate/spring_bones.hpp"
-#include "baolero/avatar/cutout.hpp"
 #include "baolero/avatar/expression.hpp"
 #include "baolero/avatar/mesh.hpp"
 #include "baolero/avatar/soft_body.hpp"
+#include "baolero/figure/cutout.hpp"
 
 namespace baolero {
 

@@ -2,12 +2,9 @@
 
 #include "baolero/avatar/avatar.hpp"
 #include "baolero/core/spring.hpp"
+#include "baolero/figure/rig_by_names.hpp"
 
 namespace baolero {
-
-/// Rigs a figure from its layers' names, adding whichever it lacks of blinking, a mouth,
-/// expressions, a turning head, limbs and swinging hair. See docs/reference/figures.md.
-void rig_by_names(Cutout& cutout);
 
 /// Wraps a 2D figure in an avatar, whose invisible 3D body of the same size drives the layers.
 Avatar make_avatar(Cutout cutout, std::string name, Credits credits = {});

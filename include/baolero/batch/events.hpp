@@ -6,9 +6,9 @@
 #include <optional>
 #include <vector>
 
-#include "baolero/core/child.hpp"
-#include "baolero/core/file_ledger.hpp"
 #include "baolero/core/monitor.hpp"
+#include "baolero/platform/child.hpp"
+#include "baolero/platform/file_ledger.hpp"
 
 /// The event log, by which a run reports to the process that started it: a file with one line of
 /// JSON for each event. docs/reference/batch.md describes it.

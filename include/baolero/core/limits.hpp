@@ -29,6 +29,7 @@ inline constexpr int max_avatar_collisions = 500'000;
 inline constexpr int max_avatar_constraints = 1024;
 inline constexpr int max_avatar_numbers = 400'000'000;
 inline constexpr int max_avatar_pixels = 400'000'000;
+inline constexpr unsigned long max_animations_times_nodes = 2'000'000;
 inline constexpr int max_texture_side_px = 8192;
 inline constexpr int max_json_depth = 64;
 inline constexpr int max_json_values = 4'000'000;
@@ -49,6 +50,7 @@ inline constexpr int max_outfit_items = 64;
 /// Scripts.
 inline constexpr int max_script_bytes = 4 << 20;
 inline constexpr int max_script_memory_bytes = 256 << 20;
+inline constexpr unsigned long max_script_call_text_bytes = 64 << 20;
 inline constexpr int max_script_steps = 500'000'000;
 inline constexpr int max_script_actors = 64;
 inline constexpr int max_script_tasks = 1000;
@@ -137,6 +139,8 @@ inline constexpr float max_orbit_zoom = 2.5f;
 
 /// Songs.
 inline constexpr double max_song_s = 6 * 3600;
+inline constexpr unsigned long max_joined_parts =
+    10'000;  ///< Of a chained Ogg, or of MPEG files joined.
 inline constexpr int max_song_channels = 64;
 inline constexpr int min_song_rate_hz = 1000;
 inline constexpr int max_song_rate_hz = 768'000;

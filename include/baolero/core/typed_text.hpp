@@ -22,9 +22,6 @@ std::size_t line_at(std::string_view text, std::size_t offset);
 /// As `decode_text`, but it refuses what is neither UTF-8 nor UTF-16 with a byte-order mark.
 std::expected<std::string, TextFault> decode_typed_text(std::string_view bytes);
 
-/// Reads a whole file through `decode_typed_text`. An error names the file and the line.
-Result<std::string> read_typed_text(const std::filesystem::path& path, std::size_t max_bytes);
-
 /// The first mistake in a JSON text, which may have comments: bad syntax, a key that is given
 /// twice, too many values or too deep a nesting.
 std::optional<TextFault> find_json_fault(std::string_view text, std::size_t max_values);

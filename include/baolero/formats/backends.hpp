@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "baolero/avatar/drawing.hpp"
+#include "baolero/figure/drawing.hpp"
 #include "baolero/formats/load.hpp"
 
 /// Kinds of 2D figure that another library deforms. docs/reference/live2d.md describes them.

@@ -8,11 +8,11 @@
 
 #include "baolero/core/image.hpp"
 #include "baolero/core/monitor.hpp"
-#include "baolero/core/staged_file.hpp"
 #include "baolero/dance/choreography.hpp"
 #include "baolero/jobs/preview.hpp"
 #include "baolero/jobs/shards.hpp"
 #include "baolero/music/listen.hpp"
+#include "baolero/platform/staged_file.hpp"
 #include "baolero/render/renderer.hpp"
 #include "baolero/vision/tracker.hpp"
 

@@ -6,7 +6,7 @@
 
 #include "baolero/core/image.hpp"
 #include "baolero/core/result.hpp"
-#include "baolero/live/socket.hpp"
+#include "baolero/platform/socket.hpp"
 
 namespace baolero {
 

@@ -9,7 +9,7 @@
 
 #include "baolero/capture/live_solver.hpp"
 #include "baolero/live/packet_status.hpp"
-#include "baolero/live/socket.hpp"
+#include "baolero/platform/socket.hpp"
 
 namespace baolero {
 

@@ -5,8 +5,8 @@
 #include <span>
 
 #include "baolero/core/image.hpp"
-#include "baolero/core/staged_file.hpp"
 #include "baolero/media/sound_reader.hpp"
+#include "baolero/platform/staged_file.hpp"
 
 namespace baolero {
 

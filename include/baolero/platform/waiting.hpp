@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+
+namespace baolero {
+
+/// Returns when one of the descriptors can be read, or after `wait_s`, which is under a second.
+/// Negative descriptors are skipped.
+void wait_until_readable(std::span<const int> descriptors, double wait_s);
+
+/// Lets one thread wake another that is in `wait_until_readable`.
+class WakeEvent {
+ public:
+  WakeEvent();
+  WakeEvent(const WakeEvent&) = delete;
+  WakeEvent& operator=(const WakeEvent&) = delete;
+  ~WakeEvent();
+
+  /// It can be read from `set` until `clear`.
+  int descriptor() const { return descriptor_; }
+  void set() const;
+  void clear() const;
+
+ private:
+  int descriptor_;
+};
+
+}  // namespace baolero

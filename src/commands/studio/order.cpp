@@ -1,0 +1,231 @@
+#include "order.hpp"
+
+#include <algorithm>
+#include <format>
+#include <map>
+
+#include "baolero/cast/cast.hpp"
+#include "baolero/core/limits.hpp"
+#include "baolero/core/text.hpp"
+#include "baolero/jobs/choices.hpp"
+#include "baolero/media/digest.hpp"
+#include "baolero/plan/xml.hpp"
+#include "baolero/platform/staged_file.hpp"
+
+namespace baolero {
+namespace {
+
+constexpr auto export_formats = std::to_array<std::string_view>(
+    {"mp4", "webm", "mov", "gif", "png", "glb", "vrma", "bvh", "fbx", "json", "xml"});
+
+bool is_hex_colour(std::string_view text) {
+  return text.size() == 7 && text[0] == '#' &&
+         text.find_first_not_of("0123456789abcdefABCDEF", 1) == std::string_view::npos;
+}
+
+/// Adds arguments one by one, and keeps the first failure.
+class OrderReader {
+ public:
+  OrderReader(const nlohmann::json& order, const WorkFolder& folder, Purpose purpose)
+      : json_(&order), folder_(&folder), purpose_(purpose) {}
+
+  Result<Order> read() {
+    const std::string command = text("command");
+    order_.arguments = {command};
+    if (command == "capture" || command == "dance" || command == "play") {
+      const std::filesystem::path source = file("sources", text("source"));
+      order_.arguments.push_back(source);
+      order_.title = source.stem();
+    } else if (command != "story" && command != "live") {
+      refuse("command");
+    }
+    add_cast();
+    add_picture();
+    if (command == "live")
+      add_live();
+    else
+      add_film(command);
+    for (const std::string& format : list("formats")) {
+      if (!std::ranges::contains(export_formats, format)) refuse("formats");
+      if (!std::ranges::contains(order_.formats, "." + format))
+        order_.formats.push_back("." + format);
+    }
+    if (std::ranges::any_of(order_.arguments, [](const std::string& word) {
+          return word.empty() || word.contains('\0');
+        }))
+      refuse("text");
+    return outcome_.transform([&] { return std::move(order_); });
+  }
+
+ private:
+  bool has(const char* key) const { return json_->contains(key) && !json_->at(key).is_null(); }
+  std::string text(const char* key) const {
+    return has(key) ? json_->at(key).get<std::string>() : "";
+  }
+  bool on(const char* key) const { return has(key) && json_->at(key).get<bool>(); }
+
+  std::vector<std::string> list(const char* key) {
+    if (!has(key)) return {};
+    if (json_->at(key).size() <= limits::max_order_list) return json_->at(key);
+    refuse(key);
+    return {};
+  }
+
+  template <class T>
+  T taken(Result<T> result) {
+    if (!result && outcome_) outcome_ = std::unexpected(result.error());
+    return std::move(result).value_or(T());
+  }
+
+  void refuse(std::string_view key) {
+    taken<int>(fail(std::format("the order's {} is not one that the page sends.", key),
+                    "Reload the page."));
+  }
+
+  std::filesystem::path file(std::string_view shelf, const std::string& reference) {
+    return taken(folder_->find(shelf, reference));
+  }
+
+  void add(const char* flag, const std::string& value) {
+    order_.arguments.insert(order_.arguments.end(), {flag, value});
+  }
+
+  void add_switch(const char* key, const char* flag) {
+    if (on(key)) order_.arguments.emplace_back(flag);
+  }
+
+  /// A number, or a list of them. It is left out if it is the default.
+  void add_numbers(const char* key, const char* flag, std::string_view usual = "") {
+    if (!has(key)) return;
+    const nlohmann::json& value = json_->at(key);
+    std::string numbers;
+    for (const double number :
+         value.is_array() ? value.get<std::vector<double>>() : std::vector{value.get<double>()})
+      numbers += std::format("{}{:.10g}", numbers.empty() ? "" : ",", number);
+    if (numbers != usual) add(flag, numbers);
+  }
+
+  void add_cast() {
+    for (const std::string& name : list("avatars"))
+      add("--avatar", taken(find_avatar(*folder_, name)));
+    for (const std::string& name : list("outfits"))
+      add("--outfit",
+          std::ranges::contains(item_names(), name) ? name : file("outfits", name).string());
+    for (const std::string& name : list("expressions")) add("--expression", name);
+  }
+
+  void add_picture() {
+    const std::map<std::string, Size> shapes{
+        {"wide", {16, 9}}, {"tall", {9, 16}}, {"square", {9, 9}}};
+    const auto shape = shapes.find(has("shape") ? text("shape") : "wide");
+    if (shape == shapes.end()) {
+      refuse("shape");
+      return;
+    }
+    // The shorter side, as in 720p.
+    const double side = purpose_ == Purpose::preview ? 432 : json_->value("resolution", 720.);
+    add("--size", std::format("{:.0f}x{:.0f}", side * shape->second.width / 9,
+                              side * shape->second.height / 9));
+    add_numbers("fps", "--fps", "30");
+    if (const std::string behind = text("background"); !behind.empty())
+      add("--background", behind == "none" || is_hex_colour(behind)
+                              ? behind
+                              : file("backgrounds", behind).string());
+  }
+
+  void add_film(const std::string& command) {
+    add_numbers("start", "--start", "0");
+    add_numbers("end", "--end");
+    add_numbers("orbit", "--orbit", "0,0,1");
+    if (command == "capture" && on("careful")) add("--quality", "best");
+    if (command == "capture") add_numbers("follow", "--follow");
+    if (command == "dance" || command == "story") add_numbers("seed", "--seed", "0");
+    if (command != "story") add_switch("mirror", "--mirror");
+    if ((command == "play" || command == "story") && !text("audio").empty())
+      add("--audio", file("sources", text("audio")));
+    if (command == "story")
+      add_story();
+    else
+      add("--cache", folder_->shelf("cache"));
+  }
+
+  void add_story() {
+    add_switch("voice", "--voice");
+    add_switch("noCaptions", "--no-captions");
+    const std::string message = text("message");
+    order_.title = message.empty() ? "story" : message;
+    if (const std::string plan = text("plan"); !plan.empty()) {
+      add("--", taken(keep_plan(plan)));
+      return;
+    }
+    order_.arguments.emplace_back("--message");  // Or it could name any file on this computer.
+    add("--", message);
+  }
+
+  void add_live() {
+    order_.title = "live";
+    if (on("rehearse")) {
+      add("--from", file("sources", text("source")));
+      order_.arguments.emplace_back("--loop");
+    }
+    if (has("camera")) add("--from", "camera:" + text("camera"));
+    if (has("microphone")) add("--from", "mic:" + text("microphone"));
+    // It would be opened as a device.
+    if (text("camera").contains('/')) refuse("camera");
+    add_switch("dance", "--dance");
+    add_switch("mirror", "--mirror");
+    add("--to", std::format("web:{:.0f}", json_->value("port", 8080.)));
+  }
+
+  /// A plan may name no file of its own.
+  Result<std::filesystem::path> keep_plan(const std::string& xml) const {
+    const Result<Plan> plan = decode_plan(xml, "the plan");
+    if (!plan) return std::unexpected(plan.error());
+    const auto is_path = [](const std::string& name) {
+      return name.contains('.') || name.contains('/');
+    };
+    const auto refusal = [&](int line, const std::string& name) {
+      return std::unexpected(error_at(*plan, line,
+                                      "the studio does not open " + printable(name, '?') + ".",
+                                      "Use names of ours, and pick your own avatars from the "
+                                      "pictures. `baolero story` opens any file."));
+    };
+    if (is_path(plan->scene.set)) return refusal(plan->scene.line, plan->scene.set);
+    for (const CastMember& member : plan->cast)
+      if (!is_character(member.avatar)) return refusal(member.line, member.avatar);
+    for (const PlannedProp& prop : plan->props)
+      if (is_path(prop.kind)) return refusal(prop.line, prop.kind);
+    for (const PlannedAction& action : plan->actions)
+      if (is_path(action.motion)) return refusal(action.line, action.motion);
+    const auto path =
+        folder_->shelf(purpose_ == Purpose::keep ? "plans" : "cache") / (md5(xml) + ".xml");
+    return save_file(path, xml).transform([&] { return auto(path); });
+  }
+
+  const nlohmann::json* json_;
+  const WorkFolder* folder_;
+  Purpose purpose_;
+  Order order_;
+  Result<> outcome_;
+};
+
+}  // namespace
+
+std::vector<std::string> Order::writing(std::span<const std::filesystem::path> outputs) const {
+  std::vector<std::string> all = arguments;
+  // A story's text stays last, after its "--".
+  for (const std::filesystem::path& output : outputs)
+    all.insert(all.end() - (all[0] == "story" ? 2 : 0), {"-o", output.string()});
+  return all;
+}
+
+Result<Order> read_order(const nlohmann::json& order, const WorkFolder& folder, Purpose purpose) {
+  return OrderReader(order, folder, purpose).read();
+}
+
+Result<std::string> find_avatar(const WorkFolder& folder, const std::string& name) {
+  if (is_character(name)) return name;
+  return folder.find("avatars", name).transform([](const auto& path) { return path.string(); });
+}
+
+}  // namespace baolero

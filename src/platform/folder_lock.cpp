@@ -1,0 +1,31 @@
+#include "baolero/platform/folder_lock.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <format>
+
+namespace baolero {
+
+Result<FolderLock> FolderLock::take(const std::filesystem::path& folder, std::string_view holder,
+                                    std::string_view flag) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  FolderLock lock(::open((folder / ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  if (lock.file_ < 0)
+    return fail(std::format("cannot write in {}: {}.", folder.string(),
+                            error ? error.message() : std::generic_category().message(errno)),
+                std::format("Give {} a folder that you may write in.", flag));
+  // Some shared file systems have no locks, and fail in another way.
+  if (::flock(lock.file_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+    return fail(std::format("another {} is using {}.", holder, folder.string()),
+                std::format("Stop it, or give {} another folder.", flag));
+  return lock;
+}
+
+FolderLock::~FolderLock() {
+  if (file_ >= 0) ::close(file_);
+}
+
+}  // namespace baolero

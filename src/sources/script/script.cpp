@@ -1,0 +1,106 @@
+#include "baolero/core/limits.hpp"
+#include "baolero/core/typed_text.hpp"
+#include "baolero/dance/choreography.hpp"
+#include "baolero/dance/live_dancer.hpp"
+#include "baolero/platform/whole_file.hpp"
+#include "context.hpp"
+
+namespace baolero {
+namespace {
+
+constexpr auto script_modules = std::to_array<scripting::Module>({
+    {
+        "=checks",
+#include "checks.lua.inc"
+    },
+    {
+        "=patterns",
+#include "patterns.lua.inc"
+    },
+    {
+        "=library",
+#include "library.lua.inc"
+    },
+    {
+        "=repeatable",
+#include "repeatable.lua.inc"
+    },
+    {
+        "=objects",
+#include "objects.lua.inc"
+    },
+    {
+        "=tasks",
+#include "tasks.lua.inc"
+    },
+    {
+        "=actors",
+#include "actors.lua.inc"
+    },
+    {
+        "=motions",
+#include "motions.lua.inc"
+    },
+    {
+        "=stage",
+#include "stage.lua.inc"
+    },
+    {"=start", "Tasks.run(Library.compile(Setup.chunk, Setup.text))"},
+});
+
+}  // namespace
+
+Result<Footage> play_script(const std::filesystem::path& script, const ScriptOptions& options,
+                            const ScriptSources& sources, const Monitor& monitor) {
+  using namespace scripting;
+  const auto text = read_typed_text(script, limits::max_script_bytes);
+  if (!text) return std::unexpected(text.error());
+  ScriptContext context{.options = options,
+                        .sources = sources,
+                        .monitor = monitor,
+                        .files = {script, options.arguments},
+                        .moves = own_moves(),
+                        .reactions = own_reactions()};
+  if (!options.voice.empty()) {
+    auto voices = Voices::open({options.voice}, monitor);
+    if (!voices) return std::unexpected(voices.error());
+    context.voices = std::move(*voices);
+  }
+
+  Calls calls;
+  for (const auto list : {actor_calls, motion_calls, property_calls, stage_calls})
+    calls.merge(list());
+  const auto path_of = [&](std::string_view chunk) {
+    return (chunk == main_chunk ? script : context.files.locate(chunk).lexically_normal()).string();
+  };
+  const auto native = [&](std::string_view name, const Json& given,
+                          CallCost& cost) -> Result<Json> {
+    if (name == "setup")
+      return Json{{"chunk", main_chunk},
+                  {"text", *text},
+                  {"arguments", options.arguments},
+                  {"fps", options.fps},
+                  {"max_tasks", limits::max_script_tasks}};
+    if (name == "path") return Json(path_of(given.at(0).get<std::string>()));
+    const Call& call = calls.at(name);
+    const std::size_t progress = context.progress();
+    auto answer = call.answer(context, given);
+    cost = {call.steps, context.progress() > progress};
+    return answer;
+  };
+  if (auto played = run_sandboxed(
+          script_modules, {native, path_of, options.max_steps, options.max_computing_s, monitor});
+      !played)
+    return std::unexpected(played.error());
+
+  Footage& footage = context.footage;
+  if (footage.acts.empty())
+    return fail(std::format("{} ends at {:.2f} s, before the start at {} s.", script.string(),
+                            context.time_s(), options.start_s),
+                "Give an earlier --start.");
+  std::ranges::move(context.conversation.sounds(), std::back_inserter(footage.sounds));
+  footage.inputs.assign(context.files.read().begin(), context.files.read().end());
+  return std::move(footage);
+}
+
+}  // namespace baolero
