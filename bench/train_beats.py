@@ -9,8 +9,8 @@ THIRD_PARTY.md gives the licences. A run takes minutes on one core. It gives wei
 committed ones, not the same bytes, so score them before replacing those.
 
 A file is "BTCN", three little-endian 32-bit integers (the version, 1 if causal, and the number of
-weights), then the weights as 32-bit floats in the order of `new_weights`. src/sensing/music/tcn.cpp reads
-it, and src/sensing/music/tcn_input.cpp computes what `inputs_of` does.
+weights), then the weights as 32-bit floats in the order of `new_weights`. In src/sensing/music,
+tcn.cpp reads it, and tcn_input.cpp computes what `inputs_of` does.
 """
 
 import argparse

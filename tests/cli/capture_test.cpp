@@ -1,4 +1,5 @@
 #include <csignal>
+#include <format>
 #include <thread>
 
 #include "baolero/dance/routine.hpp"
@@ -70,8 +71,10 @@ void film_wave_in_two_shapes(const Scratch& folder) {
   film_wave(folder);
   folder.ffmpeg("-i wave.mp4 -vf pad=1138:640:-1:0 -preset ultrafast wide.mp4");
   for (const std::string name : {"wave", "wide"})
-    folder.ffmpeg("-i " + name + ".mp4 -t 0.5 -c:v libx264 -preset ultrafast " + name + "1.ts " +
-                  "-ss 0.5 -c:v libx264 -preset ultrafast " + name + "2.ts");
+    folder.ffmpeg(
+        std::format("-i {0}.mp4 -t 0.5 -c:v libx264 -preset ultrafast {0}1.ts -ss 0.5 -c:v libx264 "
+                    "-preset ultrafast {0}2.ts",
+                    name));
   write_file(folder / "widens.ts", read_file(folder / "wave1.ts") + read_file(folder / "wide2.ts"));
   write_file(folder / "narrows.ts",
              read_file(folder / "wide1.ts") + read_file(folder / "wave2.ts"));

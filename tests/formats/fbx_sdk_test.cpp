@@ -10,10 +10,10 @@ namespace {
 std::string read_by_autodesk(const Avatar& avatar, const Take& take) {
   const Scratch folder;
   write_file(folder / "ours.fbx", encode_fbx(avatar, take));
-  const Exit exit =
-      Process(folder.path(), {SOURCE_DIR "/tests/fbx2gltf/run", "--binary", "--anim-framerate",
-                              "bake30", "--input", "ours.fbx", "--output", "theirs"})
-          .wait();
+  const Exit exit = Process(folder.path(), {std::string(SOURCE_DIR) + "/tests/fbx2gltf/run",
+                                            "--binary", "--anim-framerate", "bake30", "--input",
+                                            "ours.fbx", "--output", "theirs"})
+                        .wait();
   if (exit.status != 0) throw std::runtime_error(exit.out + exit.err);
   return read_file(folder / "theirs.glb");
 }

@@ -26,9 +26,8 @@ struct ForeignRig {
   std::vector<std::string> chains;
 };
 
-const std::array<std::string, 5> usual_fingers{"thumb", "index", "middle", "ring", "pinky"};
-
 std::vector<ForeignRig> foreign_rigs() {
+  const std::array<std::string, 5> usual_fingers{"thumb", "index", "middle", "ring", "pinky"};
   // clang-format off
   return {
     {"Mixamo", {{"Left", "Right"}}, {"Thumb", "Index", "Middle", "Ring", "Pinky"}, {

@@ -6,8 +6,8 @@
 
 namespace baolero::fuzz {
 
-// NOLINTNEXTLINE(readability-identifier-naming, misc-use-internal-linkage): GoogleTest looks for
-// it.
+// GoogleTest looks this up by its name.
+// NOLINTNEXTLINE(readability-identifier-naming, misc-use-internal-linkage)
 void PrintTo(const Target& target, std::ostream* out) { *out << target.name; }
 
 namespace {

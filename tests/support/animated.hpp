@@ -12,6 +12,7 @@ namespace baolero::test {
 
 inline std::vector<Vec3> skin_in(const Avatar& avatar, const TakeFrame& frame) {
   std::vector<Vec3> points;
+  points.reserve(avatar.mesh.vertices.size());
   for (const Vertex& vertex : avatar.mesh.vertices) points.push_back(vertex.position);
   for (std::size_t i = 0; i < frame.morph_weights.size(); ++i)
     for (const MorphDelta& delta : avatar.mesh.morphs[i].deltas)

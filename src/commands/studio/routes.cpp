@@ -66,7 +66,9 @@ nlohmann::json list_devices() {
 }
 
 Result<Reply> plan_message(const nlohmann::json& asked) {
-  return understand(asked.at("message").get<std::string>(), {asked.value("seed", 0U)})
+  const auto seed =
+      static_cast<std::uint32_t>(std::clamp<double>(asked.value("seed", 0.), 0, UINT32_MAX));
+  return understand(asked.at("message").get<std::string>(), {seed})
       .transform([](const Understood& understood) {
         return json_reply({{"plan", encode_plan(understood.plan)}});
       });

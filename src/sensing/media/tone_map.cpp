@@ -104,7 +104,9 @@ void fit_into_srgb(LightRow& row, Mat3 to_srgb, float peak) {
   const float lift = 1 / (most_over * most_over);
   for (std::size_t x = 0; x < row.red.size(); ++x) {
     const Vec3 light = to_srgb * Vec3(row.red[x], row.green[x], row.blue[x]);
-    const float brightest = std::max(std::max(light.r, light.g), std::max(light.b, highlight_knee));
+    const float red_or_green = std::max(light.r, light.g);
+    const float blue_or_knee = std::max(light.b, highlight_knee);
+    const float brightest = std::max(red_or_green, blue_or_knee);
     const float over = std::min((brightest - highlight_knee) * (1 / headroom), most_over);
     const float compressed = highlight_knee + headroom * over * (1 + over * lift) / (1 + over);
     // All three channels are scaled alike, which keeps the hue.
