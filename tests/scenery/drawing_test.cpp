@@ -82,6 +82,20 @@ TEST(SetDrawing, NoCameraSeesAGap) {
   }
 }
 
+TEST(SetDrawing, NoShadowIsDrawnWhereASetHasNoGround) {
+  const Scratch folder;
+  write_file(folder / "post.json", R"({"version": 1, "parts": [{"box": 0.2, "at": [-2, 1, -2]}]})");
+  const Set set = must(make_set({.set = folder / "post.json"}));
+  const Members members{skin_ball(), set.model};
+  const Take take = one_frame_of(members, {{Pose(1)}, set.at(0)});
+  for (const RendererKind kind : {RendererKind::cpu, RendererKind::vulkan}) {
+    Renderer renderer =
+        must(Renderer::create(std::make_shared<Avatar>(make_group(members)), small_film, kind));
+    const Image image = must(renderer.draw(take.frames[0], from_above, set.backdrop));
+    EXPECT_TRUE(near(seen_at(image, Vec3(0)), rgb(image.at(0, 0)), 2));
+  }
+}
+
 TEST(SetDrawing, APropScaledToNothingIsHidden) {
   const Members members{skin_ball(), must(make_prop("umbrella")).model};
   for (const RendererKind kind : {RendererKind::cpu, RendererKind::vulkan}) {

@@ -105,7 +105,8 @@ BAOLERO_INLINE EightInts shade(const RasterInput& scene, const Brush& brush,
     return pack(mix(fragment.values(3), fragment.values(0), saturate(fragment.value(6))));
   } else if constexpr (Of == Kind::shadow) {
     const Uv place{fragment.value(0), fragment.value(1)};
-    return pack(unpack(under).rgb * shadow_at(brush.maps[Slot::base], place, fixed));
+    const Colour ground = unpack(under);
+    return pack(ground.rgb * shadow_at(brush.maps[Slot::base], place, fixed), ground.alpha);
   } else {
     const bool blends = brush.variant.is(Feature::blended);
     Colour top{};
