@@ -144,7 +144,7 @@ vk::raii::Pipeline make_pipeline(const vk::raii::Device& device, vk::PipelineLay
       .srcColorBlendFactor = over ? Factor::eOne : Factor::eDstColor,
       .dstColorBlendFactor = kept,
       .colorBlendOp = recipe.blend == Blend::maximum ? vk::BlendOp::eMax : vk::BlendOp::eAdd,
-      .srcAlphaBlendFactor = Factor::eOne,
+      .srcAlphaBlendFactor = recipe.blend == Blend::multiply ? Factor::eDstAlpha : Factor::eOne,
       .dstAlphaBlendFactor = kept,
       .colorWriteMask = vk::FlagTraits<vk::ColorComponentFlagBits>::allFlags};
   const vk::PipelineColorBlendStateCreateInfo blend{.attachmentCount = 1,
