@@ -79,15 +79,17 @@ TEST_F(Sandbox, HasNoShellAndNoWayBackToOurOwnLua) {
 
 TEST_F(Sandbox, WhatWouldNeverEndIsStoppedAtALimit) {
   options.max_steps = 2e6;
+  const char* const endless_close =
+      "coroutine.wrap(function() local a <close> = setmetatable({}, {__close = function() "
+      "while true do end end}) while true do end end)()";
   for (const char* source :
        {"while true do end", "while true do pcall(function() while true do end end) end",
         "xpcall(function() while true do end end, function() while true do end end)",
         "while true do coroutine.resume(coroutine.create(function() while true do end end)) end",
         "(''):rep(1 << 60)", "table.move({}, 1, 1 << 60, 2)",
         "table.concat(setmetatable({}, {__index = table.concat}), '', 1, math.maxinteger)",
-        ("coroutine.wrap(function() local a <close> = setmetatable({}, {__close = function() "
-         "while true do end end}) while true do end end)()"),
-        "('a'):rep(200):find('a-a-a-a-a-a-a-a-b')", "('a'):rep(200):gsub('(a*)%1a*a*a*a*b', '')"})
+        endless_close, "('a'):rep(200):find('a-a-a-a-a-a-a-a-b')",
+        "('a'):rep(200):gsub('(a*)%1a*a*a*a*b', '')"})
     EXPECT_THAT(complaint(source),
                 HasSubstr("line 1: the script is over its limit of 2000000 steps"))
         << source;
