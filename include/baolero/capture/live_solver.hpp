@@ -1,9 +1,9 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <string>
 
+#include "baolero/core/pimpl.hpp"
 #include "baolero/core/smoothing.hpp"
 #include "baolero/rig/performance.hpp"
 #include "baolero/vision/tracker.hpp"
@@ -18,9 +18,6 @@ using Calibration = std::map<std::string, float, std::less<>>;
 class LiveSolver {
  public:
   explicit LiveSolver(const Calibration& known = {});
-  LiveSolver(LiveSolver&&) noexcept;
-  LiveSolver& operator=(LiveSolver&&) noexcept;
-  ~LiveSolver();
 
   /// Solves one frame, which must contain a person. Frames come in order; `size` is the picture's.
   PerformanceFrame follow(const Sighting& sighting, Size size, const LiveSmoothing& smoothing);
@@ -33,7 +30,7 @@ class LiveSolver {
 
  private:
   struct State;
-  std::unique_ptr<State> state_;
+  Pimpl<State> state_;
 };
 
 }  // namespace baolero

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "baolero/core/pimpl.hpp"
 #include "baolero/figure/cutout.hpp"
 
 /// The draw list of a 2D figure, and a painter that rasterises it on the CPU.
@@ -43,9 +44,6 @@ class Backend {
 class CutoutPainter {
  public:
   static Result<CutoutPainter> create(std::shared_ptr<const Cutout> cutout);
-  CutoutPainter(CutoutPainter&&) noexcept;
-  CutoutPainter& operator=(CutoutPainter&&) noexcept;
-  ~CutoutPainter();
 
   /// Composites the figure over a picture, which may have alpha. A canvas point lands at `corner_px
   /// + scale * point`, so a negative scale mirrors it; `frame.flip` is ignored. `hidden`, unless
@@ -55,8 +53,8 @@ class CutoutPainter {
 
  private:
   struct State;
-  explicit CutoutPainter(std::unique_ptr<State> state);
-  std::unique_ptr<State> state_;
+  explicit CutoutPainter(Pimpl<State> state) : state_(std::move(state)) {}
+  Pimpl<State> state_;
 };
 
 }  // namespace baolero

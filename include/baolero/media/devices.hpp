@@ -1,12 +1,12 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "baolero/core/image.hpp"
+#include "baolero/core/pimpl.hpp"
 #include "baolero/core/result.hpp"
 
 namespace baolero {
@@ -45,10 +45,6 @@ class CameraReader {
   /// Late frames are dropped undecoded, so every frame of the input must be a key frame.
   static Result<CameraReader> open(const DeviceInput& input);
 
-  CameraReader(CameraReader&&) noexcept;
-  CameraReader& operator=(CameraReader&&) noexcept;
-  ~CameraReader();
-
   /// The newest frame, nothing if none comes in time, and an error once the camera is gone.
   Result<std::optional<Image>> next(double wait_s);
   /// How old the last frame was when it was returned.
@@ -56,9 +52,9 @@ class CameraReader {
 
  private:
   struct State;
-  explicit CameraReader(std::unique_ptr<State> state);
+  explicit CameraReader(Pimpl<State> state) : state_(std::move(state)) {}
 
-  std::unique_ptr<State> state_;
+  Pimpl<State> state_;
 };
 
 /// Reads a microphone as mono samples.
@@ -68,10 +64,6 @@ class MicrophoneReader {
   static Result<MicrophoneReader> open(const std::string& name, int sample_rate);
   static Result<MicrophoneReader> open(const DeviceInput& input, int sample_rate);
 
-  MicrophoneReader(MicrophoneReader&&) noexcept;
-  MicrophoneReader& operator=(MicrophoneReader&&) noexcept;
-  ~MicrophoneReader();
-
   /// All the samples since the last call: about 10 ms for a caller that keeps up. It is empty if
   /// none come in time, and an error once the microphone is gone.
   Result<std::vector<float>> next(double wait_s);
@@ -80,9 +72,9 @@ class MicrophoneReader {
 
  private:
   struct State;
-  explicit MicrophoneReader(std::unique_ptr<State> state);
+  explicit MicrophoneReader(Pimpl<State> state) : state_(std::move(state)) {}
 
-  std::unique_ptr<State> state_;
+  Pimpl<State> state_;
 };
 
 }  // namespace baolero

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <memory>
 #include <span>
+
+#include "baolero/core/pimpl.hpp"
 
 namespace baolero {
 
@@ -11,10 +12,6 @@ class RealFft {
   /// The size is even, and fastest as a power of two times 1, 3, 5 or 15.
   explicit RealFft(int size);
 
-  RealFft(RealFft&&) noexcept;
-  RealFft& operator=(RealFft&&) noexcept;
-  ~RealFft();
-
   /// The input buffer. Fill it before each transform, which may overwrite it.
   std::span<float> samples();
   /// Returns the `size / 2 + 1` bins, unscaled, with real and imaginary parts interleaved.
@@ -22,7 +19,7 @@ class RealFft {
 
  private:
   struct State;
-  std::unique_ptr<State> state_;
+  Pimpl<State> state_;
 };
 
 }  // namespace baolero

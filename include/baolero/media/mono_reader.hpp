@@ -1,9 +1,9 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
 #include <span>
 
+#include "baolero/core/pimpl.hpp"
 #include "baolero/core/result.hpp"
 
 namespace baolero {
@@ -15,10 +15,6 @@ class MonoReader {
   /// A file that is seen to be over the limit of a song's length is refused.
   static Result<MonoReader> open(const std::filesystem::path& path, int sample_rate);
 
-  MonoReader(MonoReader&&) noexcept;
-  MonoReader& operator=(MonoReader&&) noexcept;
-  ~MonoReader();
-
   /// The duration that the file declares, which may be an estimate, or 0 if it has none.
   double stated_duration_s() const;
   /// Whether damaged data has been skipped so far.
@@ -29,9 +25,9 @@ class MonoReader {
 
  private:
   struct State;
-  explicit MonoReader(std::unique_ptr<State> state);
+  explicit MonoReader(Pimpl<State> state) : state_(std::move(state)) {}
 
-  std::unique_ptr<State> state_;
+  Pimpl<State> state_;
 };
 
 }  // namespace baolero

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
 #include <span>
 
+#include "baolero/core/pimpl.hpp"
 #include "baolero/core/result.hpp"
 
 namespace baolero {
@@ -16,18 +16,14 @@ class SoundReader {
 
   static Result<SoundReader> open(const std::filesystem::path& path, double start_s = 0);
 
-  SoundReader(SoundReader&&) noexcept;
-  SoundReader& operator=(SoundReader&&) noexcept;
-  ~SoundReader();
-
   /// Fills both channels, which must be of equal length, with the next samples.
   void read(std::span<float> left, std::span<float> right);
 
  private:
   struct State;
-  explicit SoundReader(std::unique_ptr<State> state);
+  explicit SoundReader(Pimpl<State> state) : state_(std::move(state)) {}
 
-  std::unique_ptr<State> state_;
+  Pimpl<State> state_;
 };
 
 }  // namespace baolero

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
 #include <optional>
 #include <string>
 
 #include "baolero/core/image.hpp"
+#include "baolero/core/pimpl.hpp"
 #include "baolero/core/result.hpp"
 
 namespace baolero {
@@ -30,10 +30,6 @@ class VideoReader {
   static Result<VideoReader> open(const std::filesystem::path& path, double start_s = 0,
                                   Stills stills = Stills::refuse);
 
-  VideoReader(VideoReader&&) noexcept;
-  VideoReader& operator=(VideoReader&&) noexcept;
-  ~VideoReader();
-
   const VideoInfo& info() const;
 
   /// The current frame shows from `time_s` until `until_s`.
@@ -57,9 +53,9 @@ class VideoReader {
 
  private:
   struct State;
-  explicit VideoReader(std::unique_ptr<State> state);
+  explicit VideoReader(Pimpl<State> state) : state_(std::move(state)) {}
 
-  std::unique_ptr<State> state_;
+  Pimpl<State> state_;
 };
 
 }  // namespace baolero

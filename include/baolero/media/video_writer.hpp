@@ -1,10 +1,10 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <span>
 
 #include "baolero/core/image.hpp"
+#include "baolero/core/pimpl.hpp"
 #include "baolero/media/sound_reader.hpp"
 #include "baolero/platform/staged_file.hpp"
 
@@ -37,10 +37,6 @@ class VideoWriter {
   static Result<VideoWriter> open_live(const std::filesystem::path& path, const VideoFormat& format,
                                        int sound_rate);
 
-  VideoWriter(VideoWriter&&) noexcept;
-  VideoWriter& operator=(VideoWriter&&) noexcept;
-  ~VideoWriter();
-
   /// Adds a frame, and the sound that goes with it.
   Result<> write(const Image& picture);
 
@@ -57,9 +53,9 @@ class VideoWriter {
 
  private:
   struct State;
-  explicit VideoWriter(std::unique_ptr<State> state);
+  explicit VideoWriter(Pimpl<State> state) : state_(std::move(state)) {}
 
-  std::unique_ptr<State> state_;
+  Pimpl<State> state_;
 };
 
 }  // namespace baolero

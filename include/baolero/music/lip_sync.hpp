@@ -1,9 +1,9 @@
 #pragma once
 
 #include <array>
-#include <memory>
 #include <span>
 
+#include "baolero/core/pimpl.hpp"
 #include "baolero/music/listen.hpp"
 
 namespace baolero {
@@ -16,9 +16,6 @@ using Visemes = std::array<float, 5>;
 class LipSync {
  public:
   LipSync();
-  LipSync(LipSync&&) noexcept;
-  LipSync& operator=(LipSync&&) noexcept;
-  ~LipSync();
 
   /// Takes mono samples at `listening_rate`. The result does not depend on the block size.
   void push(std::span<const float> samples);
@@ -27,7 +24,7 @@ class LipSync {
 
  private:
   struct State;
-  std::unique_ptr<State> state_;
+  Pimpl<State> state_;
 };
 
 }  // namespace baolero

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
+#include "baolero/core/pimpl.hpp"
 #include "baolero/music/listen.hpp"
 
 namespace baolero {
@@ -16,9 +16,6 @@ namespace baolero {
 class LiveBeats {
  public:
   LiveBeats();
-  LiveBeats(LiveBeats&&) noexcept;
-  LiveBeats& operator=(LiveBeats&&) noexcept;
-  ~LiveBeats();
 
   /// Takes mono samples at `listening_rate`, and returns the beats that fall within them. Each is
   /// decided 8 ms before its time, and does not depend on the block size.
@@ -31,7 +28,7 @@ class LiveBeats {
 
  private:
   struct State;
-  std::unique_ptr<State> state_;
+  Pimpl<State> state_;
 };
 
 }  // namespace baolero

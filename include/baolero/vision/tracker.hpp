@@ -1,11 +1,11 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
 #include <optional>
 #include <vector>
 
 #include "baolero/core/image.hpp"
+#include "baolero/core/pimpl.hpp"
 #include "baolero/core/result.hpp"
 #include "baolero/vision/details.hpp"
 #include "baolero/vision/landmarks.hpp"
@@ -51,10 +51,6 @@ class PersonTracker {
  public:
   static Result<PersonTracker> create(const TrackerOptions& options);
 
-  PersonTracker(PersonTracker&&) noexcept;
-  PersonTracker& operator=(PersonTracker&&) noexcept;
-  ~PersonTracker();
-
   /// Selects the person at a pixel of any frame, to be recognised by clothes and position. Call it
   /// before adding frames, which will start at `start_s`. Returns false if nobody is there.
   Result<bool> aim(const Image& picture, Vec2 pixel, double start_s);
@@ -69,9 +65,9 @@ class PersonTracker {
 
  private:
   struct State;
-  explicit PersonTracker(std::unique_ptr<State> state);
+  explicit PersonTracker(Pimpl<State> state) : state_(std::move(state)) {}
 
-  std::unique_ptr<State> state_;
+  Pimpl<State> state_;
 };
 
 }  // namespace baolero

@@ -106,11 +106,6 @@ Result<CutoutPainter> CutoutPainter::create(std::shared_ptr<const Cutout> cutout
   return CutoutPainter(std::make_unique<State>(std::move(cutout), std::move(*drawer)));
 }
 
-CutoutPainter::CutoutPainter(std::unique_ptr<State> state) : state_(std::move(state)) {}
-CutoutPainter::CutoutPainter(CutoutPainter&&) noexcept = default;
-CutoutPainter& CutoutPainter::operator=(CutoutPainter&&) noexcept = default;
-CutoutPainter::~CutoutPainter() = default;
-
 void CutoutPainter::paint(Image& picture, const CutoutFrame& frame, Vec2 corner_px, Vec2 scale,
                           std::span<const std::uint8_t> hidden) {
   assert(hidden.empty() || hidden.size() == picture.pixels.size());

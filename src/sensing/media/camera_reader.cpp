@@ -46,11 +46,6 @@ Result<CameraReader> CameraReader::open(const DeviceInput& input) {
       .transform(State::reader_of);
 }
 
-CameraReader::CameraReader(std::unique_ptr<State> state) : state_(std::move(state)) {}
-CameraReader::CameraReader(CameraReader&&) noexcept = default;
-CameraReader& CameraReader::operator=(CameraReader&&) noexcept = default;
-CameraReader::~CameraReader() = default;
-
 Result<std::optional<Image>> CameraReader::next(double wait_s) {
   const auto captures = state_->device.take(seconds_ahead(wait_s));
   if (!captures) return std::unexpected(captures.error());

@@ -36,10 +36,6 @@ RealFft::RealFft(int size) : state_(std::make_unique<State>()) {
   if (code < 0 || !state.samples || !state.bins) throw std::bad_alloc();
 }
 
-RealFft::RealFft(RealFft&&) noexcept = default;
-RealFft& RealFft::operator=(RealFft&&) noexcept = default;
-RealFft::~RealFft() = default;
-
 std::span<float> RealFft::samples() { return {state_->samples.get(), state_->size}; }
 
 std::span<const float> RealFft::transform() {

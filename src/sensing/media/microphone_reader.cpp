@@ -43,11 +43,6 @@ Result<MicrophoneReader> MicrophoneReader::open(const DeviceInput& input, int sa
                           sample_rate);
 }
 
-MicrophoneReader::MicrophoneReader(std::unique_ptr<State> state) : state_(std::move(state)) {}
-MicrophoneReader::MicrophoneReader(MicrophoneReader&&) noexcept = default;
-MicrophoneReader& MicrophoneReader::operator=(MicrophoneReader&&) noexcept = default;
-MicrophoneReader::~MicrophoneReader() = default;
-
 Result<std::vector<float>> MicrophoneReader::next(double wait_s) {
   // ALSA's packets can be under a millisecond long. PulseAudio's are 10 ms, give or take.
   constexpr double min_block_s = 0.008;

@@ -26,11 +26,6 @@ Result<MonoReader> MonoReader::open(const std::filesystem::path& path, int sampl
   return MonoReader(std::make_unique<State>(std::move(*sound)));
 }
 
-MonoReader::MonoReader(std::unique_ptr<State> state) : state_(std::move(state)) {}
-MonoReader::MonoReader(MonoReader&&) noexcept = default;
-MonoReader& MonoReader::operator=(MonoReader&&) noexcept = default;
-MonoReader::~MonoReader() = default;
-
 double MonoReader::stated_duration_s() const { return state_->sound.decoder().stated_duration_s(); }
 
 bool MonoReader::met_damage() const { return state_->sound.met_damage(); }

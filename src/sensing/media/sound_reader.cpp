@@ -17,11 +17,6 @@ Result<SoundReader> SoundReader::open(const std::filesystem::path& path, double 
       });
 }
 
-SoundReader::SoundReader(std::unique_ptr<State> state) : state_(std::move(state)) {}
-SoundReader::SoundReader(SoundReader&&) noexcept = default;
-SoundReader& SoundReader::operator=(SoundReader&&) noexcept = default;
-SoundReader::~SoundReader() = default;
-
 void SoundReader::read(std::span<float> left, std::span<float> right) {
   // What the stream does not fill, after its end, stays silent.
   std::vector<float> both(2 * left.size());

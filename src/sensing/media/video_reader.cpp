@@ -123,11 +123,6 @@ Result<VideoReader> VideoReader::open(const std::filesystem::path& path, double 
   return reader;
 }
 
-VideoReader::VideoReader(std::unique_ptr<State> state) : state_(std::move(state)) {}
-VideoReader::VideoReader(VideoReader&&) noexcept = default;
-VideoReader& VideoReader::operator=(VideoReader&&) noexcept = default;
-VideoReader::~VideoReader() = default;
-
 const VideoInfo& VideoReader::info() const { return state_->info; }
 
 Size VideoReader::size() const { return state_->current.size; }

@@ -90,11 +90,6 @@ Result<VideoWriter> VideoWriter::open_live(const std::filesystem::path& path,
   return state->to_result(code).transform([&] { return VideoWriter(std::move(state)); });
 }
 
-VideoWriter::VideoWriter(std::unique_ptr<State> state) : state_(std::move(state)) {}
-VideoWriter::VideoWriter(VideoWriter&&) noexcept = default;
-VideoWriter& VideoWriter::operator=(VideoWriter&&) noexcept = default;
-VideoWriter::~VideoWriter() = default;
-
 Result<> VideoWriter::write(const Image& picture) {
   int code = state_->muxer.add_picture(picture, state_->muxer.frames());
   if (code >= 0) code = state_->add_sound(false);

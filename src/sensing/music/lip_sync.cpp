@@ -105,9 +105,6 @@ struct LipSync::State {
 };
 
 LipSync::LipSync() : state_(std::make_unique<State>()) {}
-LipSync::LipSync(LipSync&&) noexcept = default;
-LipSync& LipSync::operator=(LipSync&&) noexcept = default;
-LipSync::~LipSync() = default;
 
 void LipSync::push(std::span<const float> samples) {
   constexpr float rumble_rate = 2 * pi * 60 / listening_rate;

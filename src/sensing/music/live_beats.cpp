@@ -101,9 +101,6 @@ struct LiveBeats::State {
 };
 
 LiveBeats::LiveBeats() : state_(std::make_unique<State>()) {}
-LiveBeats::LiveBeats(LiveBeats&&) noexcept = default;
-LiveBeats& LiveBeats::operator=(LiveBeats&&) noexcept = default;
-LiveBeats::~LiveBeats() = default;
 
 std::vector<Beat> LiveBeats::push(std::span<const float> samples) {
   State& state = *state_;

@@ -56,11 +56,6 @@ Result<Network> Network::load(const std::filesystem::path& file, std::size_t inp
   }
 }
 
-Network::Network(std::unique_ptr<State> state) : state_(std::move(state)) {}
-Network::Network(Network&&) noexcept = default;
-Network& Network::operator=(Network&&) noexcept = default;
-Network::~Network() = default;
-
 std::span<float> Network::input(int slot) {
   ov::Tensor tensor = state_->requests[slot].get_input_tensor();
   return {static_cast<float*>(tensor.data()), tensor.get_size()};

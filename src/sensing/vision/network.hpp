@@ -2,9 +2,9 @@
 
 #include <filesystem>
 #include <initializer_list>
-#include <memory>
 #include <span>
 
+#include "baolero/core/pimpl.hpp"
 #include "baolero/core/result.hpp"
 
 namespace baolero {
@@ -18,10 +18,6 @@ class Network {
   static Result<Network> load(const std::filesystem::path& file, std::size_t input_values,
                               std::initializer_list<std::size_t> outputs, int slots, int parallel);
 
-  Network(Network&&) noexcept;
-  Network& operator=(Network&&) noexcept;
-  ~Network();
-
   std::span<float> input(int slot);
   void start(int slot);
   void wait(int slot);
@@ -30,9 +26,9 @@ class Network {
 
  private:
   struct State;
-  explicit Network(std::unique_ptr<State> state);
+  explicit Network(Pimpl<State> state) : state_(std::move(state)) {}
 
-  std::unique_ptr<State> state_;
+  Pimpl<State> state_;
 };
 
 }  // namespace baolero

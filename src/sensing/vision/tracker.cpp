@@ -298,11 +298,6 @@ Result<PersonTracker> PersonTracker::create(const TrackerOptions& options) {
   });
 }
 
-PersonTracker::PersonTracker(std::unique_ptr<State> state) : state_(std::move(state)) {}
-PersonTracker::PersonTracker(PersonTracker&&) noexcept = default;
-PersonTracker& PersonTracker::operator=(PersonTracker&&) noexcept = default;
-PersonTracker::~PersonTracker() = default;
-
 Result<bool> PersonTracker::aim(const Image& picture, Vec2 pixel, double start_s) try {
   return state_->aim(picture, pixel, start_s);
 } catch (const std::exception& cause) {

@@ -196,9 +196,6 @@ struct LiveSolver::State {
 
 LiveSolver::LiveSolver(const Calibration& known)
     : state_(std::make_unique<State>(RunningCalibration(known))) {}
-LiveSolver::LiveSolver(LiveSolver&&) noexcept = default;
-LiveSolver& LiveSolver::operator=(LiveSolver&&) noexcept = default;
-LiveSolver::~LiveSolver() = default;
 
 PerformanceFrame LiveSolver::follow(const Sighting& sighting, Size size,
                                     const LiveSmoothing& smoothing) {
