@@ -11,6 +11,8 @@
 #include <csignal>
 #include <utility>
 
+#include "baolero/platform/paths.hpp"
+
 namespace baolero {
 namespace {
 
@@ -22,12 +24,11 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
 
 std::vector<std::string> environment_with(std::span<const std::string> changes) {
   std::vector<std::string> all(changes.begin(), changes.end());
-  for (char** entry = environ; *entry; ++entry) {
-    const std::string_view ours = *entry;
+  for (const std::string& ours : environment_entries()) {
     const auto replaces = [&](const std::string& change) {
       return change.starts_with(ours.substr(0, ours.find('=') + 1));
     };
-    if (std::ranges::none_of(changes, replaces)) all.emplace_back(ours);
+    if (std::ranges::none_of(changes, replaces)) all.push_back(ours);
   }
   return all;
 }
@@ -46,7 +47,7 @@ Result<Child> Child::start(std::vector<std::string> words, const ChildOptions& o
   std::array ends{-1, -1};
   if (options.input.empty()) {
     ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
-    child.input_ = ends[1];
+    child.input_ = Descriptor(ends[1]);
     posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
   } else {
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, options.input.c_str(), O_RDONLY, 0);
@@ -72,12 +73,9 @@ Result<Child> Child::start(std::vector<std::string> words, const ChildOptions& o
 }
 
 Child::Child(Child&& other) noexcept
-    : id_(std::exchange(other.id_, 0)),
-      input_(std::exchange(other.input_, -1)),
-      status_(other.status_) {}
+    : id_(std::exchange(other.id_, 0)), input_(std::move(other.input_)), status_(other.status_) {}
 
 Child::~Child() {
-  if (input_ >= 0) ::close(input_);
   if (id_ == 0 || status_) return;
   ::kill(-id_, SIGKILL);
   ::waitpid(id_, nullptr, 0);

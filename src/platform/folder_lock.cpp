@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
-#include <unistd.h>
 
 #include <format>
 
@@ -17,15 +16,10 @@ Result<FolderLock> FolderLock::take(const std::filesystem::path& folder, std::st
     return fail(std::format("cannot write in {}: {}.", folder.string(),
                             error ? error.message() : std::generic_category().message(errno)),
                 std::format("Give {} a folder that you may write in.", flag));
-  // Some shared file systems have no locks, and fail in another way.
-  if (::flock(lock.file_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+  if (lock.file_.is_locked_by_another(LOCK_EX))
     return fail(std::format("another {} is using {}.", holder, folder.string()),
                 std::format("Stop it, or give {} another folder.", flag));
   return lock;
-}
-
-FolderLock::~FolderLock() {
-  if (file_ >= 0) ::close(file_);
 }
 
 }  // namespace baolero

@@ -56,13 +56,10 @@ std::string environment_value(const char* name) {
   return value ? value : "";
 }
 
-std::vector<std::string> environment_names() {
-  std::vector<std::string> names;
-  for (char** entry = environ; *entry; ++entry) {
-    const std::string_view setting = *entry;
-    names.emplace_back(setting.substr(0, setting.find('=')));
-  }
-  return names;
+std::vector<std::string> environment_entries() {
+  std::vector<std::string> entries;
+  for (char** entry = environ; *entry; ++entry) entries.emplace_back(*entry);
+  return entries;
 }
 
 }  // namespace baolero

@@ -28,11 +28,6 @@ bool was_left_unfinished(const fs::path& recording) {
   return FileStamp::of(marker_of(recording)).size > 0 && FileStamp::of(recording).size > 0;
 }
 
-/// Some shared file systems have no locks. A running recording then looks like an unfinished one.
-bool is_locked_by_another(int marker, int kind) {
-  return ::flock(marker, kind | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-}
-
 std::unexpected<Error> being_recorded(const fs::path& path) {
   return fail("cannot write " + path.string() + ": another show is recording to it.",
               "Give the output another name, or stop that show first.");
@@ -47,13 +42,13 @@ std::unexpected<Error> cannot_record(const fs::path& path, int code) {
 }  // namespace
 
 Result<> check_not_recording(const fs::path& path) {
-  const int marker = ::open(marker_of(path).c_str(), O_RDONLY | O_CLOEXEC);
+  const Descriptor marker(::open(marker_of(path).c_str(), O_RDONLY | O_CLOEXEC));
   if (marker < 0) return {};
-  const bool running = is_locked_by_another(marker, LOCK_SH);
+  // On a file system with no locks, a running recording looks like an unfinished one.
+  const bool running = marker.is_locked_by_another(LOCK_SH);
   const bool unfinished = was_left_unfinished(path);
   // The user has moved or deleted what was left.
   if (!running && FileStamp::of(path).size < 0) ::unlink(marker_of(path).c_str());
-  ::close(marker);
   if (running) return being_recorded(path);
   if (!unfinished) return {};
   return fail("cannot write " + path.string() + ": it holds a recording that was left unfinished.",
@@ -64,16 +59,16 @@ Result<RecordingFile> RecordingFile::lock_marker(const fs::path& path) {
   while (true) {
     RecordingFile file(::open(marker_of(path).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
     if (file.marker_ < 0) return cannot_record(path, errno);
-    if (is_locked_by_another(file.marker_, LOCK_EX)) return being_recorded(path);
+    if (file.marker_.is_locked_by_another(LOCK_EX)) return being_recorded(path);
     // A recording that finished just now may have removed the marker that was opened.
     if (struct stat facts{}; ::fstat(file.marker_, &facts) != 0 || facts.st_nlink > 0) return file;
   }
 }
 
-Result<> RecordingFile::take(const fs::path& path) {
-  path_ = path;
-  const std::string text = path.filename().string() + " is an unfinished Baolero recording.\n";
-  if (::write(marker_, text.data(), text.size()) < 0) return cannot_record(path, errno);
+Result<> RecordingFile::take(const fs::path& path, const fs::path& target) {
+  path_ = target;
+  const std::string text = target.filename().string() + " is an unfinished Baolero recording.\n";
+  if (::write(marker_, text.data(), text.size()) < 0) return cannot_record(target, errno);
   note_written(path, path);
   return {};
 }
@@ -100,32 +95,29 @@ Result<RecordingFile> RecordingFile::claim(const fs::path& path, const Monitor& 
     if (error) return cannot_record(path, error.value());
     file->earlier_ = *aside;
   }
-  note_written(path, path);
-  return file->take(target).transform([&] { return std::move(*file); });
+  return file->take(path, target).transform([&] { return std::move(*file); });
 }
 
 Result<RecordingFile> RecordingFile::claim_free(const fs::path& path) {
   const auto name = reserve_free_name(path);
   if (!name) return cannot_record(path, name.error());
   return lock_marker(*name).and_then([&](RecordingFile&& file) {
-    return file.take(*name).transform([&] { return std::move(file); });
+    return file.take(*name, *name).transform([&] { return std::move(file); });
   });
 }
 
 RecordingFile::RecordingFile(RecordingFile&& other) noexcept
-    : marker_(std::exchange(other.marker_, -1)),
+    : marker_(std::move(other.marker_)),
       path_(std::exchange(other.path_, {})),
       earlier_(std::move(other.earlier_)),
       begun_(other.begun_) {}
 
 RecordingFile::~RecordingFile() {
-  if (!begun_ && !path_.empty()) {
-    std::error_code error;
-    fs::remove(path_, error);
-    if (!earlier_.empty()) fs::rename(earlier_, path_, error);
-    fs::remove(marker_of(path_), error);
-  }
-  if (marker_ >= 0) ::close(marker_);
+  if (begun_ || path_.empty()) return;
+  std::error_code error;
+  fs::remove(path_, error);
+  if (!earlier_.empty()) fs::rename(earlier_, path_, error);
+  fs::remove(marker_of(path_), error);
 }
 
 void RecordingFile::finished() const {

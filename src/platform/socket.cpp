@@ -4,7 +4,6 @@
 #include <netinet/in.h>
 #include <sys/socket.h>
 #include <sys/time.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -99,20 +98,6 @@ Result<UdpSocket> UdpSocket::open(const Address& address, bool listening) {
     made.port_ = address.port;
   }
   return made;
-}
-
-UdpSocket::UdpSocket(UdpSocket&& other) noexcept { *this = std::move(other); }
-
-UdpSocket& UdpSocket::operator=(UdpSocket&& other) noexcept {
-  std::swap(descriptor_, other.descriptor_);
-  std::swap(port_, other.port_);
-  std::swap(peer_, other.peer_);
-  std::swap(buffer_, other.buffer_);
-  return *this;
-}
-
-UdpSocket::~UdpSocket() {
-  if (descriptor_ >= 0) close(descriptor_);
 }
 
 std::optional<Datagram> UdpSocket::receive() {

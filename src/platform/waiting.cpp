@@ -2,7 +2,6 @@
 
 #include <poll.h>
 #include <sys/eventfd.h>
-#include <unistd.h>
 
 #include <vector>
 
@@ -17,7 +16,6 @@ void wait_until_readable(std::span<const int> descriptors, double wait_s) {
 }
 
 WakeEvent::WakeEvent() : descriptor_(::eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)) {}
-WakeEvent::~WakeEvent() { ::close(descriptor_); }
 
 void WakeEvent::set() const { ::eventfd_write(descriptor_, 1); }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "baolero/core/result.hpp"
+#include "baolero/platform/descriptor.hpp"
 
 namespace baolero {
 
@@ -38,7 +39,7 @@ class Child {
   Child() = default;
 
   int id_ = 0;
-  int input_ = -1;
+  Descriptor input_;
   std::optional<int> status_;
 };
 

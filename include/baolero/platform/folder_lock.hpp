@@ -1,9 +1,9 @@
 #pragma once
 
 #include <filesystem>
-#include <utility>
 
 #include "baolero/core/result.hpp"
+#include "baolero/platform/descriptor.hpp"
 
 namespace baolero {
 
@@ -15,14 +15,10 @@ class FolderLock {
   static Result<FolderLock> take(const std::filesystem::path& folder, std::string_view holder,
                                  std::string_view flag);
 
-  FolderLock(FolderLock&& other) noexcept : file_(std::exchange(other.file_, -1)) {}
-  FolderLock& operator=(FolderLock&&) = delete;
-  ~FolderLock();
-
  private:
   explicit FolderLock(int file) : file_(file) {}
 
-  int file_;
+  Descriptor file_;
 };
 
 }  // namespace baolero

@@ -28,7 +28,8 @@ inline constexpr const char* installed_models = "share/baolero/models";
 
 /// The value of an environment variable, or an empty string if it is not set.
 std::string environment_value(const char* name);
-std::vector<std::string> environment_names();
+/// Every variable, as NAME=VALUE.
+std::vector<std::string> environment_entries();
 
 /// The hint of an error about a missing or damaged model file.
 inline constexpr const char* models_hint =

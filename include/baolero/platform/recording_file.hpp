@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "baolero/core/monitor.hpp"
+#include "baolero/platform/descriptor.hpp"
 
 namespace baolero {
 
@@ -31,9 +32,10 @@ class RecordingFile {
  private:
   explicit RecordingFile(int marker) : marker_(marker) {}
   static Result<RecordingFile> lock_marker(const std::filesystem::path& path);
-  Result<> take(const std::filesystem::path& path);
+  /// `target` is the file that `path` leads to.
+  Result<> take(const std::filesystem::path& path, const std::filesystem::path& target);
 
-  int marker_;  ///< The marker's descriptor, which holds the lock.
+  Descriptor marker_;  ///< It holds the marker's lock.
   std::filesystem::path path_, earlier_;
   bool begun_ = false;
 };

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "baolero/core/result.hpp"
+#include "baolero/platform/descriptor.hpp"
 
 namespace baolero {
 
@@ -35,10 +36,6 @@ class UdpSocket {
   /// Opens a socket for sending. It succeeds even if nobody is listening yet.
   static Result<UdpSocket> connect(const Address& address);
 
-  UdpSocket(UdpSocket&& other) noexcept;
-  UdpSocket& operator=(UdpSocket&& other) noexcept;
-  ~UdpSocket();
-
   /// The port that it listens on, or sends to.
   int port() const { return port_; }
   /// The file descriptor, for `poll`.
@@ -53,7 +50,7 @@ class UdpSocket {
   explicit UdpSocket(int descriptor) : descriptor_(descriptor) {}
   static Result<UdpSocket> open(const Address& address, bool listening);
 
-  int descriptor_ = -1;
+  Descriptor descriptor_;
   int port_ = 0;
   std::vector<char> peer_;  ///< A `sockaddr`.
   std::vector<char> buffer_;

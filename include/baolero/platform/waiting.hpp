@@ -2,6 +2,8 @@
 
 #include <span>
 
+#include "baolero/platform/descriptor.hpp"
+
 namespace baolero {
 
 /// Returns when one of the descriptors can be read, or after `wait_s`, which is under a second.
@@ -12,9 +14,6 @@ void wait_until_readable(std::span<const int> descriptors, double wait_s);
 class WakeEvent {
  public:
   WakeEvent();
-  WakeEvent(const WakeEvent&) = delete;
-  WakeEvent& operator=(const WakeEvent&) = delete;
-  ~WakeEvent();
 
   /// It can be read from `set` until `clear`.
   int descriptor() const { return descriptor_; }
@@ -22,7 +21,7 @@ class WakeEvent {
   void clear() const;
 
  private:
-  int descriptor_;
+  Descriptor descriptor_;
 };
 
 }  // namespace baolero

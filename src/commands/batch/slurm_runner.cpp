@@ -41,9 +41,9 @@ std::string shell_word(const std::filesystem::path& path) {
 /// SQUEUE_PARTITION would hide our tasks from us.
 std::vector<std::string> without_user_filters() {
   std::vector<std::string> words{"/usr/bin/env"};
-  for (const std::string& name : environment_names())
-    if (name.starts_with("SQUEUE_") || name.starts_with("SCANCEL_"))
-      words.insert(words.end(), {"-u", name});
+  for (const std::string& entry : environment_entries())
+    if (entry.starts_with("SQUEUE_") || entry.starts_with("SCANCEL_"))
+      words.insert(words.end(), {"-u", entry.substr(0, entry.find('='))});
   return words;
 }
 
