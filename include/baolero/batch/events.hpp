@@ -1,9 +1,7 @@
 #pragma once
 
 #include <chrono>
-#include <cstdint>
 #include <filesystem>
-#include <optional>
 #include <vector>
 
 #include "baolero/core/monitor.hpp"
@@ -31,7 +29,6 @@ class EventLog {
 
  private:
   FileLedger* ledger_;
-  bool open_ = false;
   std::chrono::steady_clock::time_point last_progress_;
 };
 

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <format>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "baolero/batch/events.hpp"
 #include "baolero/platform/paths.hpp"
@@ -61,8 +62,7 @@ EventLog::EventLog(FileLedger& ledger) : ledger_(&ledger) {
       std::filesystem::is_regular_file(path, error) && !std::filesystem::is_symlink(path, error))
     std::filesystem::remove(path, error);
   open_log().file = std::fopen(path.c_str(), "we");
-  open_ = open_log().file != nullptr;
-  if (!open_) return;
+  if (!open_log().file) return;
   log_event({{"event", "start"}, {"version", 1}, {"pid", process_id()}});
   ledger.watch_drafts([](const std::filesystem::path& draft) {
     log_event({{"event", "draft"}, {"path", draft.string()}});
@@ -71,13 +71,13 @@ EventLog::EventLog(FileLedger& ledger) : ledger_(&ledger) {
 }
 
 EventLog::~EventLog() {
-  if (!open_) return;
+  if (!open_log().file) return;
   ledger_->watch_drafts([](const std::filesystem::path&) {});
-  std::fclose(open_log().file);
+  std::fclose(std::exchange(open_log().file, nullptr));
 }
 
 Monitor EventLog::logged(const Monitor& monitor) {
-  if (!open_) return monitor;
+  if (!open_log().file) return monitor;
   Monitor both = monitor;
   both.progress = [this, monitor](std::string_view step, double done, double total) {
     monitor.progress(step, done, total);
@@ -98,7 +98,7 @@ Monitor EventLog::logged(const Monitor& monitor) {
 }
 
 void EventLog::end(const Result<>& outcome, bool interrupted) const {
-  if (!open_) return;
+  if (!open_log().file) return;
   const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - open_log().began;
   nlohmann::ordered_json event{{"event", "end"}, {"seconds", spent.count()}};
   if (!outcome) {
