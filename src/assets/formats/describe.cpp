@@ -68,7 +68,7 @@ Report make_report(const LoadedAvatar& loaded) {
   std::size_t spring_joints = 0;
   for (const SpringChain& chain : avatar.springs.chains)
     spring_joints += std::max<std::size_t>(chain.joints.size(), 1) - 1;
-  report.update({{"height_m", std::round(1000. * rest_bounds(avatar.mesh).high.y) / 1000},
+  report.update({{"height_m", to_thousandths(rest_bounds(avatar.mesh).high.y)},
                  {"triangles", triangles},
                  {"vertices", avatar.mesh.vertices.size()},
                  {"materials", avatar.mesh.primitives.size()},

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <format>
+#include <ranges>
 
 #include "baolero/core/limits.hpp"
-#include "baolero/platform/whole_file.hpp"
 #include "image/image_codecs.hpp"
 
 namespace baolero::loading {
@@ -86,6 +86,11 @@ std::string list_joints(const Skeleton& skeleton, std::span<const int> joints) {
     add_to_list(list, printable(skeleton.joints[joint].name.substr(0, most_name_bytes), '?'));
   if (joints.size() > most_names) list += std::format(" and {} more", joints.size() - most_names);
   return list;
+}
+
+std::string suggest_bone(std::string_view name) {
+  return suggest(
+      name, std::ranges::to<std::vector<std::string>>(std::views::transform(all_bones, bone_name)));
 }
 
 std::string bone_map_flag(const Draft& draft) {

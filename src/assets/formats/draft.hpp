@@ -4,6 +4,7 @@
 
 #include "baolero/core/text.hpp"
 #include "baolero/formats/load.hpp"
+#include "baolero/platform/whole_file.hpp"
 #include "baolero/rig/clip.hpp"
 
 /// The readers of avatars. They throw `BadFile`, which `decode_avatar` turns into a `Result`.
@@ -41,6 +42,14 @@ auto attempt(const std::filesystem::path& path, Read read) -> Result<decltype(re
   } catch (const std::bad_alloc&) {
     return failure("it needs more memory than there is", "Check that it is whole, or simplify it.");
   }
+}
+
+/// The same for a reader that takes the bytes of the file.
+template <class Read>
+auto attempt_file(const std::filesystem::path& path, std::size_t max_bytes, Read read) {
+  return read_whole_file(path, max_bytes).and_then([&](const std::string& bytes) {
+    return attempt(path, [&] { return read(bytes); });
+  });
 }
 
 /// An avatar or a model is read without its clips, and motion without its textures.
@@ -99,6 +108,8 @@ std::vector<bool> weighted_binds(const Draft& draft);
 /// The names of some joints, for a message. A long list is cut short.
 std::string list_joints(const Skeleton& skeleton, std::span<const int> joints);
 
+/// A hint for a name that is no bone's.
+std::string suggest_bone(std::string_view name);
 /// The flag that gives a bone map for this kind of file.
 std::string bone_map_flag(const Draft& draft);
 

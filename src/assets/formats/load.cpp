@@ -47,13 +47,10 @@ Result<BoneMap> read_bone_map(const std::filesystem::path& path) {
     for (const auto& [key, value] : root.members())
       if (find_bone(key)) value.refuse("is outside \"bones\"", example);
     if (!root["bones"]) root["bones"].refuse("is missing", example);
-    std::vector<std::string> known;
-    known.reserve(bone_count);
-    for (const Bone bone : all_bones) known.emplace_back(bone_name(bone));
     BoneMap found;
     for (const auto& [name, node] : root["bones"].members()) {
       const auto bone = find_bone(name);
-      if (!bone) node.refuse("is not the name of a VRM bone", suggest(name, known));
+      if (!bone) node.refuse("is not the name of a VRM bone", suggest_bone(name));
       found[*bone] = node.text();
     }
     return found;
@@ -84,18 +81,16 @@ Result<LoadedAvatar> load_avatar(const std::filesystem::path& path, const BoneMa
 }
 
 Result<Avatar> load_model(const std::filesystem::path& path) {
-  return read_whole_file(path, limits::max_avatar_bytes).and_then([&](const std::string& bytes) {
-    return attempt(path, [&] {
-      Draft draft = read_draft(bytes, path, Wanted::model);
-      settle_plain(draft);
-      Avatar& read = draft.avatar;
-      return Avatar{.name = read.name.empty() ? path.stem().string() : read.name,
-                    .credits = std::move(read.credits),
-                    .skeleton = {std::move(read.skeleton.joints)},
-                    .mesh = std::move(read.mesh),
-                    .textures = std::move(read.textures),
-                    .expressions = {}};
-    });
+  return attempt_file(path, limits::max_avatar_bytes, [&](const std::string& bytes) {
+    Draft draft = read_draft(bytes, path, Wanted::model);
+    settle_plain(draft);
+    Avatar& read = draft.avatar;
+    return Avatar{.name = read.name.empty() ? path.stem().string() : read.name,
+                  .credits = std::move(read.credits),
+                  .skeleton = {std::move(read.skeleton.joints)},
+                  .mesh = std::move(read.mesh),
+                  .textures = std::move(read.textures),
+                  .expressions = {}};
   });
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <format>
 
-#include "baolero/platform/whole_file.hpp"
 #include "figure/figure_loaders.hpp"
 
 namespace baolero::loading {
@@ -228,11 +227,9 @@ class Live2dReader {
 
 FigureLoader open_cubism_core(const SharedLibrary& library) {
   return [core = std::make_shared<const CubismCore>(library)](const std::filesystem::path& path) {
-    return read_whole_file(path, limits::max_settings_bytes).and_then([&](const std::string& text) {
-      return attempt(path, [&] {
-        const nlohmann::json document = parse_json(decode_text(text));
-        return Live2dReader(path).read(core, Field(document));
-      });
+    return attempt_file(path, limits::max_settings_bytes, [&](const std::string& text) {
+      const nlohmann::json document = parse_json(decode_text(text));
+      return Live2dReader(path).read(core, Field(document));
     });
   };
 }

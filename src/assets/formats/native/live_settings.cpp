@@ -78,17 +78,14 @@ Result<LiveSettings> load_live_settings(const std::filesystem::path& path) {
 
 Result<std::map<std::string, float, std::less<>>> load_calibration(
     const std::filesystem::path& path) {
-  return read_whole_file(path, limits::max_settings_bytes).and_then([&](const std::string& text) {
-    return loading::attempt(path, [&] {
-      return loading::read_typed_json(text, "docs/reference/live.md",
-                                      [](const loading::Field& root) {
-                                        root.allow_only({"version", "usual"});
-                                        loading::check_version(root["version"], 1);
-                                        std::map<std::string, float, std::less<>> calibration;
-                                        for (const auto& [name, value] : root["usual"].members())
-                                          calibration[name] = value.number_within(0, -4, 4);
-                                        return calibration;
-                                      });
+  return loading::attempt_file(path, limits::max_settings_bytes, [](const std::string& text) {
+    return loading::read_typed_json(text, "docs/reference/live.md", [](const loading::Field& root) {
+      root.allow_only({"version", "usual"});
+      loading::check_version(root["version"], 1);
+      std::map<std::string, float, std::less<>> calibration;
+      for (const auto& [name, value] : root["usual"].members())
+        calibration[name] = value.number_within(0, -4, 4);
+      return calibration;
     });
   });
 }

@@ -4,7 +4,6 @@
 #include <format>
 
 #include "baolero/core/colour.hpp"
-#include "baolero/platform/whole_file.hpp"
 #include "figure/figure_layers.hpp"
 #include "scenery_parts.hpp"
 #include "typed_json.hpp"
@@ -54,11 +53,8 @@ std::size_t read_cut_name(const Field& name, std::span<const std::string_view> c
 
 Bone read_outfit_bone(const Field& place, const std::string& name) {
   if (const auto bone = find_bone(name)) return *bone;
-  std::vector<std::string> known;
-  known.reserve(bone_count);
-  for (const Bone bone : all_bones) known.emplace_back(bone_name(bone));
   throw BadField(std::format("{}: \"{}\" is not a VRM bone", place.path(), name), place.path(),
-                 suggest(name, known));
+                 suggest_bone(name));
 }
 
 Hides read_hides(const Field& field) {
@@ -224,10 +220,8 @@ Result<std::vector<ListedItem>> decode_outfit(std::string_view text,
 
 Result<std::shared_ptr<const Avatar>> load_skinned_part(const std::filesystem::path& path,
                                                         const BoneMap& bones) {
-  return read_whole_file(path, limits::max_avatar_bytes).and_then([&](const std::string& bytes) {
-    return loading::attempt(path, [&] {
-      return std::make_shared<const Avatar>(loading::read_skinned_part(bytes, path, bones));
-    });
+  return loading::attempt_file(path, limits::max_avatar_bytes, [&](const std::string& bytes) {
+    return std::make_shared<const Avatar>(loading::read_skinned_part(bytes, path, bones));
   });
 }
 

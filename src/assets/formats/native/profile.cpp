@@ -4,7 +4,6 @@
 #include <format>
 
 #include "baolero/formats/packed.hpp"
-#include "baolero/platform/whole_file.hpp"
 #include "typed_json.hpp"
 
 namespace baolero {
@@ -91,8 +90,8 @@ Result<Profile> load_profile(const std::string& name) {
   if (std::error_code error;
       !name.contains('.') && !name.contains('/') && !std::filesystem::exists(name, error))
     return fail("there is no profile called \"" + name + "\".", suggest(name, known));
-  return read_whole_file(name, limits::max_settings_bytes).and_then([&](const std::string& text) {
-    return loading::attempt(name, [&] { return loading::read_profile(text, name); });
+  return loading::attempt_file(name, limits::max_settings_bytes, [&](const std::string& text) {
+    return loading::read_profile(text, name);
   });
 }
 

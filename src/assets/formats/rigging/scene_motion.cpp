@@ -45,7 +45,7 @@ void choose_clip(std::vector<DraftClip>& clips, const std::string& name) {
   std::string known;
   for (std::size_t i = 0; DraftClip& clip : clips) {
     if (++i; clip.name.empty()) clip.name = std::to_string(i);
-    if (i <= 30) known.append(i == 1 ? "" : ", ").append(clip.name);
+    if (i <= 30) add_to_list(known, clip.name);
   }
   const auto chosen =
       name.empty()
