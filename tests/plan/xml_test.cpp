@@ -130,8 +130,8 @@ TEST(PlanXml, EveryChoiceHasANameThatTheSchemaKnows) {
     EXPECT_EQ(find_day_time(day_time_name(time)), time);
     EXPECT_EQ(find_weather(weather_name(weather)), weather);
     EXPECT_EQ(find_feeling(feeling_name(mood)), mood);
-    EXPECT_EQ(find_shot(shot_name(shot)), shot);
     files.push_back(encode_plan(plan));
+    EXPECT_EQ(plan_from(files.back()).actions[0].shot, shot);
   }
   EXPECT_EQ(find_feeling("glad"), std::nullopt);
   EXPECT_EQ(schema_faults(files), "");

@@ -34,7 +34,6 @@ class CompressedClip {
   float duration_s() const;
   std::size_t frame_count() const;
   std::span<const ClipEvent> events() const;
-  std::size_t memory_bytes() const;
 
   /// Writes the animated channels only, and the face unless `face` is null. Times beyond the ends
   /// are clamped. It allocates nothing, and times may come in any order.

@@ -75,7 +75,6 @@ std::string_view shot_name(ShotKind shot);
 std::optional<DayTime> find_day_time(std::string_view name);
 std::optional<Weather> find_weather(std::string_view name);
 std::optional<Feeling> find_feeling(std::string_view name);
-std::optional<ShotKind> find_shot(std::string_view name);
 
 /// Fails unless ids are unique, references are valid and the limits hold. Whether the named
 /// actions, avatars, sets, places and props exist is checked later, by `stage_story`.

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "baolero/cast/tailor.hpp"
@@ -22,7 +21,7 @@ Result<> wear_drawn_layer(Avatar& wearer, nlohmann::json art, const nlohmann::js
   art["layers"][0]["name"] = paired ? "piece_" : "piece";
   const Cutout drawn = draw_figure(art.dump());
   const Size canvas = wearer.cutouts[0].cutout->canvas;
-  if (canvas.width != drawn.canvas.width || canvas.height != drawn.canvas.height)
+  if (canvas != drawn.canvas)
     return fail("its 2D layers are drawn for mei",
                 "Give an outfit's file with layers of your own.");
   for (CutoutLayer piece : drawn.layers) {

@@ -2,6 +2,7 @@
 
 #include <format>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "baolero/cast/sculpt.hpp"
 #include "baolero/core/colour.hpp"
@@ -42,9 +43,7 @@ template <class T>
 LookResult read_group(std::map<std::string, T>& values, std::string_view text,
                       const std::string& key, const Json& group,
                       Result<T> (*read)(const std::string&, const Json&)) {
-  std::vector<std::string> known;
-  known.reserve(values.size());
-  for (const auto& [name, value] : values) known.push_back(name);
+  const auto known = std::ranges::to<std::vector>(std::views::keys(values));
   for (const auto& [name, value] : group.items()) {
     Result<T> found = read(name, value);
     if (!known.empty() && !values.contains(name))

@@ -1,7 +1,5 @@
 #include "person.hpp"
 
-#include "baolero/core/colour.hpp"
-
 namespace baolero::cast {
 namespace {
 

@@ -30,9 +30,6 @@ std::optional<Weather> find_weather(std::string_view name) {
 std::optional<Feeling> find_feeling(std::string_view name) {
   return find_named<Feeling>(feeling_names, name);
 }
-std::optional<ShotKind> find_shot(std::string_view name) {
-  return find_named<ShotKind>(shot_names, name);
-}
 
 std::string planning::excerpt(std::string_view text) {
   std::size_t end = 40;

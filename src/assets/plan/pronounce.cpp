@@ -56,9 +56,7 @@ Sound sound_of(char16_t letter) {
 }
 
 std::vector<Sound> sounds_of(std::u16string_view letters) {
-  std::vector<Sound> sounds;
-  for (const char16_t letter : letters) sounds.push_back(sound_of(letter));
-  return sounds;
+  return std::ranges::to<std::vector>(std::views::transform(letters, sound_of));
 }
 
 std::vector<Sound> lasting(std::vector<Sound> sounds, float wanted_s) {

@@ -62,11 +62,6 @@ std::size_t CompressedClip::frame_count() const { return data_->frames; }
 
 std::span<const ClipEvent> CompressedClip::events() const { return data_->events; }
 
-std::size_t CompressedClip::memory_bytes() const {
-  return sizeof(*data_) + data_->bits.size() + std::span(data_->starts).size_bytes() +
-         std::span(data_->tracks).size_bytes() + events().size_bytes();
-}
-
 void CompressedClip::sample(float time_s, std::span<Transform> pose, FaceWeights* face) const {
   const coding::ClipData& data = *data_;
   assert(pose.size() == data.rig.joints);

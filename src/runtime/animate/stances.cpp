@@ -1,7 +1,6 @@
 #include "stances.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace baolero {
 namespace {

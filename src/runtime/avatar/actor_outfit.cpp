@@ -2,7 +2,6 @@
 
 #include "baolero/avatar/actor.hpp"
 #include "baolero/avatar/outfit.hpp"
-#include "baolero/avatar/puppet.hpp"
 
 namespace baolero {
 

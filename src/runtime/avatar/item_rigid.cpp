@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "baolero/core/text.hpp"
 #include "wearing.hpp"
@@ -129,9 +130,8 @@ Result<Mounting> mount_in_hand(Avatar& wearer, Side side) {
 }
 
 Result<Mounting> mount_on_joint(const Skeleton& skeleton, const std::string& name) {
-  std::vector<std::string> known;
-  known.reserve(skeleton.joints.size());
-  for (const Joint& joint : skeleton.joints) known.push_back(joint.name);
+  const auto known =
+      std::ranges::to<std::vector>(std::views::transform(skeleton.joints, &Joint::name));
   auto joint = static_cast<int>(std::ranges::find(known, name) - known.begin());
   if (const auto bone = find_bone(name))
     joint = skeleton.humanoid[skeleton.has(*bone) ? *bone : present_parent(skeleton, *bone)];

@@ -1,7 +1,6 @@
 #include "baolero/core/typed_text.hpp"
 
 #include <algorithm>
-#include <format>
 
 #include "baolero/core/charset.hpp"
 #include "baolero/core/text.hpp"

@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "dictionaries.hpp"
 #include "words.hpp"

@@ -30,7 +30,6 @@ struct Synset {
   int offset = 0;
   Topic topic = Topic::animal;
   std::vector<std::string> words;
-  int broader = 0;  ///< The offset of what it is a kind of.
 };
 
 int number_in(std::string_view text, int base = 10) {

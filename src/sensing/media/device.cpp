@@ -1,6 +1,5 @@
 #include "device.hpp"
 
-#include <algorithm>
 #include <atomic>
 #include <condition_variable>
 #include <deque>

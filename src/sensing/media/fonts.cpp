@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <span>
 
 #include "baolero/media/font_files.hpp"
 #include "baolero/platform/paths.hpp"

@@ -3,7 +3,6 @@
 #include <cairo.h>
 #include <unicode/unistr.h>
 
-#include <array>
 #include <functional>
 #include <memory>
 #include <vector>

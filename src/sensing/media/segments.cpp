@@ -5,7 +5,6 @@
 #include <format>
 #include <fstream>
 #include <map>
-#include <ranges>
 
 #include "baolero/core/limits.hpp"
 

@@ -1,7 +1,5 @@
 #include "aim_limb.hpp"
 
-#include <cmath>
-
 namespace baolero::capture {
 namespace {
 

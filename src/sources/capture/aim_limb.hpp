@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "baolero/animate/hinge_limb.hpp"
 #include "steps.hpp"
 

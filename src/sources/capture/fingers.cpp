@@ -1,4 +1,3 @@
-#include "aim_limb.hpp"
 #include "baolero/animate/liven.hpp"
 #include "readings.hpp"
 

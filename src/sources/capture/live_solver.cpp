@@ -2,7 +2,6 @@
 /// from causal filters and the calibration.
 #include "baolero/capture/live_solver.hpp"
 
-#include "baolero/core/filter.hpp"
 #include "steps.hpp"
 
 namespace baolero {

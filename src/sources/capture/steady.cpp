@@ -1,8 +1,5 @@
 #include "steady.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 #include "baolero/core/filter.hpp"
 
 namespace baolero::capture {

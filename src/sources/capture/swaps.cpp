@@ -1,4 +1,3 @@
-#include <cmath>
 
 #include "baolero/core/viterbi.hpp"
 #include "steps.hpp"

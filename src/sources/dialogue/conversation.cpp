@@ -16,8 +16,7 @@ constexpr float box_fade_s = 0.18f, face_ease_s = 0.2f, step_ease_s = 0.4f, hush
 
 /// Or -1.
 int find_expression(const Avatar& avatar, std::string_view name) {
-  const auto found = std::ranges::find_if(
-      avatar.expressions, [&](const Expression& expression) { return expression.name == name; });
+  const auto found = std::ranges::find(avatar.expressions, name, &Expression::name);
   return found == avatar.expressions.end() ? -1
                                            : static_cast<int>(found - avatar.expressions.begin());
 }

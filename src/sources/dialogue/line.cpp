@@ -4,7 +4,6 @@
 #include <format>
 
 #include "baolero/core/limits.hpp"
-#include "baolero/core/text.hpp"
 #include "moments.hpp"
 
 namespace baolero {

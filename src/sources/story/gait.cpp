@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "baolero/core/filter.hpp"
 #include "path.hpp"
 
 namespace baolero::staging {

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <numeric>
 
 #include "baolero/avatar/simplify.hpp"
 #include "baolero/core/filter.hpp"

@@ -1,7 +1,6 @@
 #include "live2d.hpp"
 
 #include <algorithm>
-#include <format>
 
 #include "figure/figure_loaders.hpp"
 

@@ -1,7 +1,6 @@
 #include "baolero/formats/moves.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include "baolero/animate/splice.hpp"
 #include "baolero/platform/file_ledger.hpp"

@@ -142,10 +142,8 @@ std::optional<Side> JointName::side() const {
 }
 
 std::vector<JointName> joint_names(const Skeleton& skeleton) {
-  std::vector<JointName> names;
-  names.reserve(skeleton.joints.size());
-  for (const Joint& joint : skeleton.joints) names.emplace_back(joint.name);
-  return names;
+  return std::ranges::to<std::vector<JointName>>(
+      std::views::transform(skeleton.joints, &Joint::name));
 }
 
 }  // namespace baolero::loading

@@ -1,7 +1,5 @@
 #include <algorithm>
-#include <format>
 
-#include "baolero/core/filter.hpp"
 #include "baolero/core/limits.hpp"
 #include "motion_readers.hpp"
 

@@ -1,7 +1,6 @@
 #include <format>
 #include <ranges>
 
-#include "baolero/core/filter.hpp"
 #include "baolero/core/limits.hpp"
 #include "lines.hpp"
 #include "rigging/markers.hpp"

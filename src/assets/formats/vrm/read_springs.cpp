@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "baolero/core/limits.hpp"
 #include "gltf/gltf_reader.hpp"

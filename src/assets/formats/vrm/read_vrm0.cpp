@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <glm/gtc/color_space.hpp>
 
-#include "baolero/core/limits.hpp"
 #include "gltf/gltf_reader.hpp"
 #include "radius_scale.hpp"
 #include "vrm_names.hpp"
