@@ -77,7 +77,7 @@ baolero_layer(sensing/vision USES platform PRIVATE openvino::runtime)
 baolero_layer(sensing/music USES codecs media PRIVATE nlohmann_json::nlohmann_json)
 baolero_layer(sensing/language USES plan PRIVATE PkgConfig::Unicode)
 baolero_layer(sources/capture USES animate media vision)
-baolero_layer(sources/dance USES formats music)
+baolero_layer(sources/dance USES formats music stage)
 baolero_layer(sources/story USES scenery)
 baolero_layer(sources/dialogue USES avatar music plan)
 baolero_layer(sources/script USES dance dialogue story PRIVATE nlohmann_json::nlohmann_json
@@ -86,7 +86,8 @@ baolero_layer(sources/live USES capture dance PRIVATE nlohmann_json::nlohmann_js
   SDL3::SDL3 httplib)
 baolero_layer(output/render USES stage platform PRIVATE Vulkan::Vulkan vma
   meshoptimizer::meshoptimizer)
-baolero_layer(commands/jobs USES language live pack render script)
+baolero_layer(output/sinks USES formats media render)
+baolero_layer(commands/jobs USES language live pack script sinks)
 baolero_layer(commands/batch USES jobs PRIVATE nlohmann_json::nlohmann_json)
 baolero_layer(commands/studio USES batch PRIVATE nlohmann_json::nlohmann_json httplib)
 target_compile_definitions(baolero_story PRIVATE GLM_ENABLE_EXPERIMENTAL)

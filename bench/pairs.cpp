@@ -12,7 +12,6 @@
 #include "baolero/formats/bvh.hpp"
 #include "baolero/formats/load.hpp"
 #include "baolero/render/renderer.hpp"
-#include "baolero/stage/group.hpp"
 #include "support/files.hpp"
 #include "support/stories.hpp"
 
@@ -32,12 +31,10 @@ Player open_player(const std::string& word) {
 Image picture_of(const Story& story) {
   const std::size_t t =
       story.contacts.empty() ? story.cameras.size() / 2 : story.contacts[0].frames.end - 1;
-  const auto group = std::make_shared<const Avatar>(make_group(story.members));
-  const auto stills = tabulate(story.takes.size(),
-                               [&](std::size_t i) { return Take{30, {story.takes[i].frames[t]}}; });
-  const Take take = join_takes(story.members, stills, std::vector(stills.size(), Vec3(0)));
-  return must(
-      must(Renderer::create(group, tile)).draw(take.frames[0], plan_camera(*group, take, 1)[0]));
+  Film still = film_story(story, t / story.takes[0].fps, (t + 1) / story.takes[0].fps);
+  still.size = tile;
+  return must(must(Renderer::create(tile))
+                  .draw(still.scene(0, plan_cameras(still, CameraStyle::still, {})[0])));
 }
 
 nlohmann::json measure(const Story& story, float height_m) {
@@ -70,7 +67,7 @@ int main(int argc, char** argv) try {
       const Story story = must(stage(plan, pair, {.set = false}));
       const std::chrono::duration<double> took = std::chrono::steady_clock::now() - began;
       const std::string bvh = folder / std::format("{}-{}-{}.bvh", action, doer, partner);
-      std::ofstream(bvh) << encode_bvh(*pair[0].avatar, story.lead_take);
+      std::ofstream(bvh) << encode_bvh(*pair[0].avatar, story.takes[0]);
       nlohmann::json& row =
           rows.emplace_back(measure(story, std::max(pair[0].height_m, pair[1].height_m)));
       row.update({{"doer", doer}, {"partner", partner}, {"bvh", bvh}, {"seconds", took.count()}});

@@ -12,8 +12,8 @@
 #include "baolero/core/compositing.hpp"
 #include "baolero/formats/gltf.hpp"
 #include "baolero/formats/load.hpp"
-#include "baolero/render/renderer.hpp"
 #include "stand_in.hpp"
+#include "support/avatar_renderer.hpp"
 #include "support/files.hpp"
 #include "support/swatches.hpp"
 
@@ -60,8 +60,7 @@ Image draw_still(Avatar avatar, const Json& json) {
   frame.time_s = json.value("time_s", 0.);
   const glm::u8vec3 colour = vec(json.at("background"));
   Image picture(shot.size, {colour.r, colour.g, colour.b, 255});
-  lay_over(picture,
-           must(must(Renderer::create(still, shot.size)).draw(frame, shot.camera, shot.backdrop)));
+  lay_over(picture, AvatarRenderer(still, shot.size).draw(frame, shot.camera, shot.backdrop));
   return picture;
 }
 
@@ -70,9 +69,8 @@ Image draw_still(Avatar avatar, const Json& json) {
 double time_frames(const std::shared_ptr<const Avatar>& avatar, Viewpoint shot, int frames,
                    int lanes, RendererKind kind) {
   shot.backdrop.visible = true;
-  std::vector<Renderer> renderers;
-  while (std::ssize(renderers) < lanes)
-    renderers.push_back(must(Renderer::create(avatar, shot.size, kind)));
+  std::vector<AvatarRenderer> renderers;
+  while (std::ssize(renderers) < lanes) renderers.emplace_back(avatar, shot.size, kind);
   Actor actor(avatar);
   std::vector<std::future<void>> under_way(lanes);
   const auto play = [&](int from, int to) {
@@ -87,7 +85,7 @@ double time_frames(const std::shared_ptr<const Avatar>& avatar, Viewpoint shot, 
       if (under_way[t % lanes].valid()) under_way[t % lanes].get();
       under_way[t % lanes] =
           std::async(std::launch::async, [&, t, shown = actor.update(frame, 1. / 30)] {
-            must(renderers[t % lanes].draw(shown, shot.camera, shot.backdrop));
+            renderers[t % lanes].draw(shown, shot.camera, shot.backdrop);
           });
     }
     for (std::future<void>& last : under_way)

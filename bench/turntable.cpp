@@ -9,7 +9,7 @@
 #include "baolero/codecs/png.hpp"
 #include "baolero/core/compositing.hpp"
 #include "baolero/formats/load.hpp"
-#include "baolero/render/renderer.hpp"
+#include "support/avatar_renderer.hpp"
 #include "support/files.hpp"
 #include "support/likeness.hpp"
 
@@ -38,15 +38,15 @@ Camera camera_for(const Avatar& avatar, int view) {
 std::vector<Image> draw_views(Avatar avatar, const Avatar& framed) {
   avatar.springs = {};
   const auto shared = std::make_shared<const Avatar>(std::move(avatar));
-  Renderer renderer = must(Renderer::create(shared, view_size));
+  AvatarRenderer renderer(shared, view_size);
   std::vector<Image> views;
   for (int view = 0; view < whole_views + std::ssize(faces); ++view) {
     PerformanceFrame frame;
     frame.pose.rotations[Bone::left_upper_arm] = from_rotation_vector(-z_axis);
     frame.pose.rotations[Bone::right_lower_arm] = from_rotation_vector(y_axis);
     frame.face[faces[view % faces.size()]] = 1;
-    views.push_back(must(renderer.draw(Actor(shared).update(frame, 0), camera_for(framed, view),
-                                       {.visible = false})));
+    views.push_back(renderer.draw(Actor(shared).update(frame, 0), camera_for(framed, view),
+                                  {.visible = false}));
   }
   return views;
 }

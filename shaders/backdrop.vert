@@ -25,6 +25,6 @@ void main() {
   plain = to_srgb(mix(wall, frame.floor_colour.rgb, nearness));
   dotted = to_srgb(mix(wall, frame.dot_colour.rgb, nearness));
 
-  vec2 place = (frame.eye.xz * ray.y - ray.xz * frame.eye.y) * frame.shadow_area.w * 1.5;
+  vec2 place = (frame.eye.xz * ray.y - ray.xz * frame.eye.y) * frame.glow.z;
   cell = vec3(place.x + place.y, place.x - place.y, ray.y);
 }

@@ -16,7 +16,7 @@ const uint base_slot = 0, shade_slot = 1, shift_slot = 2, normal_slot = 3, emiss
 #define IS(feature) BIT(features, feature)
 #define HAS(slot) BIT(used_slots, slot)
 
-layout(set = 1, binding = 0, std140) uniform Material {
+layout(set = 0, binding = 1, std140) uniform Material {
   vec3 base_colour;
   float opacity;
   vec3 shade_colour;
@@ -35,7 +35,7 @@ layout(set = 1, binding = 0, std140) uniform Material {
   float normal_scale, metallic, roughness, occlusion_strength;
   mat2x4 uv_transforms[11];  // Two rows for each slot.
 } material;
-layout(set = 1, binding = 1) uniform sampler2D textures[11];
+layout(set = 1, binding = 2) uniform sampler2D textures[11];
 
 vec2 place_in(uint slot, vec4 uvs) {
   vec2 uv = BIT(second_uv_slots, slot) ? uvs.zw : uvs.xy;

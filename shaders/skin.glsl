@@ -13,10 +13,19 @@ struct Delta {
   vec3 normal;
 };
 
-layout(set = 0, binding = 1, std430) readonly buffer Rest { RestVertex rest[]; };
-layout(set = 0, binding = 2, std430) readonly buffer Deltas { Delta deltas[]; };
+struct Instance {
+  vec4 dye;
+  uint first_joint;
+  int first_weight;  // Negative for a face at rest.
+  float outline;     // A share of its width.
+  uint first_posed;
+};
+
+layout(set = 1, binding = 0, std430) readonly buffer Rest { RestVertex rest[]; };
+layout(set = 1, binding = 1, std430) readonly buffer Deltas { Delta deltas[]; };
 layout(set = 0, binding = 3, std430) readonly buffer Joints { mat3x4 joints[]; };
 layout(set = 0, binding = 4, std430) readonly buffer Weights { float morph_weights[]; };
+layout(set = 0, binding = 5, std430) readonly buffer Instances { Instance instances[]; };
 
 void morph(uint vertex, uint first_weight, inout vec3 position, inout vec3 normal) {
   uint end = rest[vertex].end_delta;

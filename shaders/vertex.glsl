@@ -1,14 +1,6 @@
-// A vertex in the world. One avatar's come posed, and a crowd's are posed here for each instance.
+// A vertex in the world. Those of an instance in full detail come posed, and a crowd's are posed here for each instance.
 #include "skin.glsl"
 
-struct Instance {
-  vec4 dye;
-  uint first_joint;
-  int first_weight;  // Negative for a face at rest.
-  float outline;     // A share of its width.
-};
-
-layout(set = 0, binding = 5, std430) readonly buffer Instances { Instance instances[]; };
 layout(location = 0) in vec3 given_position;
 layout(location = 1) in vec3 given_normal;
 

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <variant>
-
 #include "baolero/batch/batch.hpp"
+#include "baolero/jobs/beats.hpp"
 #include "baolero/jobs/doctor.hpp"
+#include "baolero/jobs/inspect.hpp"
+#include "baolero/jobs/learn.hpp"
 #include "baolero/jobs/live.hpp"
+#include "baolero/jobs/make.hpp"
 #include "baolero/jobs/pack.hpp"
 #include "baolero/jobs/script.hpp"
 #include "baolero/studio/studio.hpp"

@@ -3,6 +3,7 @@
 
 #include "baolero/batch/events.hpp"
 #include "baolero/platform/keyboard.hpp"
+#include "baolero/platform/paths.hpp"
 #include "baolero/platform/process.hpp"
 #include "nested.hpp"
 #include "terminal.hpp"
@@ -36,19 +37,24 @@ struct CommandRunner {
   }
 
   void name(std::span<const std::filesystem::path> outputs) const {
-    for (const auto& output : outputs) terminal->say("wrote ", ledger->written_as(output).string());
+    // A numbered output is listed for more performers than the film may turn out to have.
+    const std::vector<std::filesystem::path> written = ledger->written();
+    for (const auto& output : outputs)
+      if (const auto name = ledger->written_as(output);
+          std::ranges::binary_search(written, real_path(name)))
+        terminal->say("wrote ", name.string());
   }
 
   Result<> film(const auto& job) const {
     return run(job, monitor).transform([&] {
       using enum Sharding::Step;
-      const Sharding& sharding = job.show.sharding;
+      const Sharding& sharding = job.film.sharding;
       if (sharding.step == draw)
         terminal->say("drew shard ", std::to_string(sharding.shard));
       else if (const auto split = read_split(sharding.folder); sharding.step == lead && split)
         terminal->say("shards to draw: ", std::to_string(split->shards));
       else
-        name(job.show.outputs);
+        name(list_files(job).outputs);
     });
   }
 

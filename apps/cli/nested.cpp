@@ -10,12 +10,12 @@ template <class Job>
 Result<CommandFacts> facts_of(const Job& job) {
   if constexpr (is_one_of<Job, BatchJob, StudioJob>) {
     return fail("a batch cannot hold batch or studio.", "Run that by itself.");
-  } else if constexpr (requires { job.show; }) {
-    const bool whole = job.show.sharding.step == Sharding::Step::whole;
+  } else if constexpr (requires { job.film; }) {
+    const bool whole = job.film.sharding.step == Sharding::Step::whole;
     if (!whole)
       return fail("a batch makes its own shards.",
                   "Give it --shard-seconds, and leave out --shard.");
-    return CommandFacts{list_files(job), !is_one_of<Job, LiveJob>, !job.show.cache.empty()};
+    return CommandFacts{list_files(job), !is_one_of<Job, LiveJob>, !job.film.cache.empty()};
   } else if constexpr (requires { list_files(job); }) {
     return CommandFacts{list_files(job)};
   } else {
@@ -25,7 +25,7 @@ Result<CommandFacts> facts_of(const Job& job) {
 
 template <class Job>
 Result<FilmJob> film_of(const Job& job) {
-  if constexpr (is_one_of<Job, CaptureJob, DanceJob, PlayJob, StoryJob>)
+  if constexpr (is_one_of<Job, CaptureJob, DanceJob, PlayJob, StoryJob, ScriptJob>)
     return job;
   else
     return fail("that command makes no film to preview.", "Reload the page.");

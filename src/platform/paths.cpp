@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <ranges>
 
+#include "baolero/core/text.hpp"
+
 namespace baolero {
 
 namespace fs = std::filesystem;
@@ -18,6 +20,10 @@ fs::path real_path(const fs::path& path) {
   for (int links = 0; links < most_links && fs::is_symlink(real, error); ++links)
     real = fs::weakly_canonical(real.parent_path() / fs::read_symlink(real, error), error);
   return real;
+}
+
+std::string extension_of(const std::filesystem::path& path) {
+  return lower_case(path.extension().string());
 }
 
 bool begins_with(const fs::path& path, const fs::path& start) {

@@ -1,6 +1,6 @@
 #include "baolero/formats/gltf.hpp"
 #include "baolero/formats/load.hpp"
-#include "baolero/jobs/jobs.hpp"
+#include "baolero/jobs/make.hpp"
 #include "support/command.hpp"
 #include "support/figure.hpp"
 #include "support/glb.hpp"

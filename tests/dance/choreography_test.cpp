@@ -5,9 +5,11 @@
 #include "baolero/animate/rhythm.hpp"
 #include "baolero/avatar/actor.hpp"
 #include "baolero/cast/cast.hpp"
+#include "baolero/dance/dance_film.hpp"
 #include "baolero/dance/sync.hpp"
 #include "baolero/formats/moves.hpp"
-#include "baolero/stage/group.hpp"
+#include "baolero/stage/playback.hpp"
+#include "baolero/stage/spacing.hpp"
 #include "support/check.hpp"
 #include "support/files.hpp"
 #include "support/measures.hpp"
@@ -153,19 +155,46 @@ TEST_F(Dancing, AGroupMirrorsOrFollowsAndNeverTouches) {
   EXPECT_LT(joint_error(mirror(lead), part(Together::mirrored, 1)).mean_m, 0.005f);
   EXPECT_LT(joint_error(trim(lead, 3.5, 5), trim(part(Together::canon, 1), 4, 5.5)).mean_m, 0.01f);
 
-  const std::vector members{must(make_character("bun")), must(make_character("pony"))};
-  const std::vector takes{perform(members[0], lead, 10), perform(members[1], mirror(lead), 10)};
-  const Avatar group = make_group(members);
-  Skinner skinner(group.skeleton);
-  for (const TakeFrame& frame : join_takes(members, takes, space_out(members, takes)).frames) {
-    const auto matrices = skinner.matrices(frame.pose);
-    std::array<Bounds, 2> boxes;
-    for (std::size_t i = 0; i < group.mesh.vertices.size(); i += 23) {
-      const Vertex& vertex = group.mesh.vertices[i];
-      boxes[i >= members[0]->mesh.vertices.size()].add(
-          transform_point(matrices[vertex.skin.joints[0]], vertex.position));
+  std::vector group{make_performer(Actor(must(make_character("bun"))), lead, 10, {}),
+                    make_performer(Actor(must(make_character("pony"))), mirror(lead), 10, {})};
+  space_out(group);
+  const Film film = film_of(group);
+  for (std::size_t t = 0; t < film.frames; ++t) {
+    std::vector<Bounds> boxes;
+    for (const Instance& member : film.scene(t, {}).instances) {
+      Skinner skinner(member.model->skeleton);
+      const auto matrices = skinner.matrices(member.pose.pose);
+      boxes.emplace_back();
+      for (std::size_t i = 0; i < member.model->mesh.vertices.size(); i += 23) {
+        const Vertex& vertex = member.model->mesh.vertices[i];
+        boxes.back().add(member.place.translation +
+                         skin_point(vertex.position, vertex.skin, matrices));
+      }
     }
-    EXPECT_LT(boxes[0].high.x, boxes[1].low.x);
+    EXPECT_LT(boxes.at(0).high.x, boxes.at(1).low.x);
+  }
+}
+
+TEST_F(Dancing, ALongDanceIsMadeInWindowsWithNoSeam) {
+  const Song song = written_song({{40, 0.5f}, {50, 0.9f}, {40, 0.6f}}, 120);
+  const Actor boy(must(make_character("boy")));
+  const Performance whole = dance(song);
+  ASSERT_GT(whole.duration_s(), 255);
+  // At this rate no frame of the film falls on the start of the second window of motion.
+  for (const double fps : {30., 29.97}) {
+    const Film film = film_dance(song, moves, {&boy, 1}, {.fps = fps}, {});
+    const Performer expected = make_performer(boy, whole, fps, {});
+    ASSERT_EQ(film.frames, expected.body.take.frames);
+    EXPECT_LT(joint_error(film.performers[0].motion(), whole).worst_m, 1e-3f);
+    const Skeleton& skeleton = boy.avatar().skeleton;
+    const auto place = [&](const TakeView& take, std::size_t t, Bone bone) {
+      return Vec3(model_matrix(skeleton, take.at(t)->pose, skeleton.humanoid[bone])[3]);
+    };
+    for (std::size_t t = 7000; t < film.frames; ++t)
+      for (const Bone bone : {Bone::left_foot, Bone::right_hand})
+        ASSERT_TRUE(
+            near(place(film.models[0].take, t, bone), place(expected.body.take, t, bone), 2e-3f))
+            << t << " at " << fps;
   }
 }
 

@@ -1,8 +1,8 @@
 #include "baolero/batch/events.hpp"
-#include "baolero/jobs/shards.hpp"
 #include "baolero/platform/paths.hpp"
+#include "baolero/sinks/shards.hpp"
 #include "commands/batch/job_file.hpp"
-#include "commands/jobs/endpoints.hpp"
+#include "commands/jobs/live/endpoints.hpp"
 #include "commands/studio/export_queue.hpp"
 #include "targets.hpp"
 

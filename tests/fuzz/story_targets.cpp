@@ -98,11 +98,11 @@ bool run_script(std::string_view bytes) {
                               .sound = none,
                               .capture = none,
                               .story = none};
-  const auto footage = play_script(write_input("scene.lua", bytes),
-                                   {.fps = 10, .end_s = 0.5, .max_steps = 2'000'000}, sources);
-  if (!accepted(footage)) return false;
-  for (const ScriptAct& act : footage->acts)
-    if (!act.frames.empty()) require_finite(act.frames.back().take.pose);
+  const auto film = play_script(write_input("scene.lua", bytes),
+                                {.fps = 10, .end_s = 0.5, .max_steps = 2'000'000}, sources);
+  if (!accepted(film)) return false;
+  for (const Instance& instance : film->scene(film->frames - 1, {}).instances)
+    require_finite(instance.pose.pose);
   return true;
 }
 

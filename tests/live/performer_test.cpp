@@ -42,7 +42,7 @@ class Performing : public testing::Test {
     return pose_body(human_proportions(), shown.frames.back().pose).positions[hand].y;
   }
 
-  Performer performer{{moves_and_reactions()}, must(load_live_settings())};
+  LivePerformer performer{{moves_and_reactions()}, must(load_live_settings())};
   Performance whole;
   double now_s = 100;
 };

@@ -1,4 +1,4 @@
-#include "commands/jobs/recording.hpp"
+#include "commands/jobs/live/recording.hpp"
 
 #include "baolero/cast/cast.hpp"
 #include "baolero/formats/motion.hpp"
@@ -13,7 +13,7 @@ TEST(MotionRecorder, TheSecondHourTakesAFreeNameAndSaysWhich) {
   std::vector<std::string> warnings;
   const Monitor monitor{.warn = [&](std::string_view text) { warnings.emplace_back(text); }};
   const auto bun = must(make_character("bun"));
-  MotionRecorder recorder(folder / "take.bvh", bun, Actor(bun), 1);
+  MotionRecorder recorder(folder / "take.bvh", Actor(bun), {.fps = 1});
   must(recorder.open(monitor));
   for (int second = 0; second < 3700; ++second) {
     Moment moment;

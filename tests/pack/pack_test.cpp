@@ -5,8 +5,8 @@
 #include "baolero/codecs/png.hpp"
 #include "baolero/formats/gltf.hpp"
 #include "baolero/formats/motion.hpp"
-#include "baolero/render/renderer.hpp"
 #include "support/animated.hpp"
+#include "support/avatar_renderer.hpp"
 #include "support/check.hpp"
 #include "support/figure.hpp"
 #include "support/glb.hpp"
@@ -27,9 +27,9 @@ Image portrait_of(const Avatar& avatar) {
   const auto shared = std::make_shared<const Avatar>(avatar);
   PerformanceFrame frame;
   frame.face[Face::happy] = 1;
-  return must(must(Renderer::create(shared, {192, 192}))
-                  .draw(Actor(shared).update(frame, 0), {{0, 0.85f, 3}, {0, 0.85f, 0}, 26 * degree},
-                        {.visible = false}));
+  return AvatarRenderer(shared, {192, 192})
+      .draw(Actor(shared).update(frame, 0), {{0, 0.85f, 3}, {0, 0.85f, 0}, 26 * degree},
+            {.visible = false});
 }
 
 /// The swatches' balls, each with a picture of its own, or with none a colour.

@@ -55,8 +55,8 @@ TEST_F(CrowdPictures, ACopyLooksAsItsAvatarDoesUntilItIsDyed) {
   const Camera camera{{0, 1.1f, 1.6f}, {0, 1.1f, 0}};
   auto renderer = must(CrowdRenderer::create(crowd, size));
   const Image copy = draw(renderer, crowd, camera);
-  const Image alone =
-      must(must(Renderer::create(girl, size)).draw(actor.frame(), camera, {.visible = false}));
+  const Image alone = must(
+      must(Renderer::create(size)).draw({{{girl, actor.frame()}}, camera, {.visible = false}}));
   EXPECT_GT(covered(alone), 3000);
   EXPECT_LE(strays(copy, alone, 0), 5);
 
@@ -64,9 +64,6 @@ TEST_F(CrowdPictures, ACopyLooksAsItsAvatarDoesUntilItIsDyed) {
   const int changed = strays(draw(renderer, crowd, camera), alone, 0);
   EXPECT_GT(changed, covered(alone) / 10);
   EXPECT_LT(changed, covered(alone) * 8 / 10);
-
-  crowd.add({.actor = Actor(girl)});
-  EXPECT_THAT(error_of(renderer.stage(crowd, camera)), HasSubstr("not made for"));
 }
 
 TEST_F(CrowdPictures, AMeshGivesWayWhereItDiffersByUnderAPixel) {
@@ -128,7 +125,7 @@ TEST_F(CrowdPictures, DancersKeepToRoomsThatNeverMeetAndTheWideShotHoldsThemAll)
         ASSERT_TRUE(rooms[i].low.x > other.high.x || rooms[i].high.z < other.low.z);
     }
     const Mat4 projection =
-        plan_floor_camera(rooms, std::array{Shot{}}, 1, 30, 1.5f, false)[0].view_projection(1.5f);
+        plan_floor_camera(rooms, std::array{Shot{}}, 1, 30, 1.5f)[0].view_projection(1.5f);
     for (const Bounds& each : rooms) {
       const Vec4 clip = projection * Vec4(each.centre(), 1);
       ASSERT_LT(std::max(std::abs(clip.x), std::abs(clip.y)), clip.w);

@@ -4,9 +4,9 @@
 #include "baolero/cast/cast.hpp"
 #include "baolero/cast/sculpt.hpp"
 #include "baolero/core/filter.hpp"
+#include "baolero/core/workers.hpp"
 #include "baolero/dance/routine.hpp"
 #include "baolero/render/renderer.hpp"
-#include "baolero/stage/group.hpp"
 #include "scenery/meshes.hpp"
 #include "support/swatches.hpp"
 
@@ -17,14 +17,14 @@ namespace {
 /// Odd, so that tiles and blocks are cut short.
 constexpr Size odd_picture{331, 203};
 
-void expect_as_the_shaders(const std::shared_ptr<const Avatar>& avatar, const TakeFrame& frame,
+void expect_as_the_shaders(const std::vector<Instance>& instances,
                            std::initializer_list<Camera> cameras, const Backdrop& backdrop = {}) {
-  Renderer ours = must(Renderer::create(avatar, odd_picture, RendererKind::cpu));
-  Renderer vulkan = must(Renderer::create(avatar, odd_picture, RendererKind::vulkan));
+  Renderer ours = must(Renderer::create(odd_picture, RendererKind::cpu));
+  Renderer vulkan = must(Renderer::create(odd_picture, RendererKind::vulkan));
   EXPECT_NE(ours.device_name(), vulkan.device_name());
   for (const Camera& camera : cameras) {
-    const Image one = must(ours.draw(frame, camera, backdrop));
-    const Image other = must(vulkan.draw(frame, camera, backdrop));
+    const Image one = must(ours.draw({instances, camera, backdrop}));
+    const Image other = must(vulkan.draw({instances, camera, backdrop}));
     double apart = 0;
     for (std::size_t i = 0; i < one.pixels.size(); ++i) {
       const Pixel a = one.pixels[i];
@@ -32,7 +32,8 @@ void expect_as_the_shaders(const std::shared_ptr<const Avatar>& avatar, const Ta
       const bool alike = std::abs(a.a - b.a) <= 8 && (a.a == 0 || near(rgb(a), rgb(b), 10));
       apart += alike ? 0 : 1;
     }
-    EXPECT_LT(apart / one.pixels.size(), 0.003) << avatar->name << " from " << camera.eye.z;
+    EXPECT_LT(apart / one.pixels.size(), 0.003)
+        << instances[0].model->name << " from " << camera.eye.z;
   }
 }
 
@@ -41,7 +42,8 @@ TEST(Rasteriser, DrawsTheCastAsTheShadersDo) {
     const auto avatar = must(make_character(name));
     const Take take = perform(avatar, trim(demo_routine(30), 1, 1.2), 30);
     const Camera whole = plan_camera(*avatar, take, odd_picture.aspect()).back();
-    expect_as_the_shaders(avatar, take.frames.back(), {whole, orbit_round(whole, {2, 0.5f, 3})});
+    expect_as_the_shaders({{avatar, take.frames.back()}},
+                          {whole, orbit_round(whole, {2, 0.5f, 3})});
   }
 }
 
@@ -51,7 +53,7 @@ TEST(Rasteriser, DrawsEveryMaterialAsTheShadersDo) {
   TakeFrame frame = take.frames[0];
   frame.time_s = 0.7;
   const Camera whole = plan_camera(*swatches, take, odd_picture.aspect())[0];
-  expect_as_the_shaders(swatches, frame, {whole, orbit_round(whole, {0.4f, 0.2f, 2})},
+  expect_as_the_shaders({{swatches, frame}}, {whole, orbit_round(whole, {0.4f, 0.2f, 2})},
                         {.visible = false});
 }
 
@@ -59,13 +61,39 @@ TEST(Rasteriser, DrawsASetThatReachesBehindTheCameraAsTheShadersDo) {
   const auto girl = must(make_character("girl"));
   for (const Scene& scene : {Scene{"park", DayTime::night, Weather::rain}, Scene{"room"}}) {
     const Set set = must(make_set(scene));
-    const std::vector<std::shared_ptr<const Avatar>> members{girl, set.model};
-    const std::vector<Take> takes{perform(girl, {.frames = {PerformanceFrame()}}, 30),
-                                  {30, {set.at(1)}}};
     expect_as_the_shaders(
-        std::make_shared<Avatar>(make_group(members)),
-        join_takes(members, takes, std::vector(2, Vec3(0))).frames[0],
+        {{girl, Actor(girl).update(PerformanceFrame(), 0)}, {set.model, set.at(1)}},
         {{{0, 1.5f, 4}, y_axis, 40 * degree}, {{1, 0.3f, 1}, y_axis, 80 * degree}}, set.backdrop);
+  }
+}
+
+TEST(Rasteriser, DrawsInstancesOfOneModelEachInItsOwnPoseAsTheShadersDo) {
+  const auto girl = must(make_character("girl"));
+  const Take take = perform(girl, trim(demo_routine(30), 1, 3), 1);
+  expect_as_the_shaders({{girl, take.frames[0], {-x_axis}},
+                         {girl, take.frames[1], {x_axis, glm::angleAxis(1.f, y_axis), Vec3(0.7f)}}},
+                        {{{0, 1.5f, 4}, 0.6f * y_axis}});
+}
+
+TEST(Rasteriser, DrawsADyedCrowdWithItsShadowsAsTheShadersDo) {
+  const Set set = must(make_set({"beach"}));
+  const Camera camera{{0, 2.5f, 5}, {0, 0.5f, 0}, 40 * degree};
+  // In full detail the girls have more corners than one wave takes.
+  for (const Detail& detail : {Detail{.by_size = true}, full_detail()}) {
+    Crowd crowd(detail);
+    const std::array kinds{must(make_character("girl")),
+                           std::make_shared<const Avatar>(make_swatches())};
+    for (int i = 0; i < 24; ++i) {
+      Actor actor(kinds[i == 0 ? 1 : 0]);
+      actor.controls().place.translation = {i % 6 - 2.5f, 0, 1 - std::floor(i / 6.f)};
+      crowd.add({.actor = actor, .dye = {Vec3(1, 0.9f, 0.8f), 0.25f * i - 3}});
+    }
+    Workers workers(1);
+    crowd.update(0, view_of(camera, odd_picture), workers);
+    std::vector<Instance> instances = instances_of(crowd);
+    expect_as_the_shaders(instances, {camera});
+    instances.emplace_back(set.model, set.at(0));
+    expect_as_the_shaders(instances, {camera}, set.backdrop);
   }
 }
 
@@ -77,14 +105,14 @@ TEST(Rasteriser, CoversEachSampleOfASheetExactlyOnce) {
             sheet(40, 40,
                   [](float u, float v) { return SurfacePoint{{8 * u - 4, 8 * v - 4, 0}, z_axis}; }),
             {.opacity = 0.5f, .alpha_mode = AlphaMode::blend}, [](Vec3) { return Skin{}; });
-  Renderer renderer = must(Renderer::create(veil, {128, 128}));
+  Renderer renderer = must(Renderer::create({128, 128}));
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the test is seeded.
   std::uniform_real_distribution<float> aside(-0.5f, 0.5f);
   for (int turn = 0; turn < 20; ++turn) {
     // From straight ahead, many samples lie exactly on edges.
     const Vec3 eye = turn == 0 ? z_axis : Vec3(aside(random), aside(random), 1);
     const Image image =
-        must(renderer.draw({{{}}}, {eye, Vec3(0), 60 * degree}, {.visible = false}));
+        must(renderer.draw({{{veil, {Pose(1)}}}, {eye, Vec3(0), 60 * degree}, {.visible = false}}));
     EXPECT_EQ(std::ranges::count(image.pixels, image.at(0, 0).a, &Pixel::a), 128 * 128);
     EXPECT_NEAR(image.at(0, 0).a, 128, 1);
   }

@@ -1,11 +1,10 @@
-#include "baolero/render/renderer.hpp"
-
 #include <set>
 
 #include "baolero/avatar/actor.hpp"
 #include "baolero/cast/cast.hpp"
 #include "baolero/cast/sculpt.hpp"
 #include "baolero/dance/routine.hpp"
+#include "support/avatar_renderer.hpp"
 #include "support/check.hpp"
 #include "support/swatches.hpp"
 
@@ -51,10 +50,9 @@ void add_card(Avatar& avatar, const Material& material, float z = 0) {
 
 Image draw(const std::shared_ptr<const Avatar>& avatar,
            const Backdrop& backdrop = lit_from(z_axis)) {
-  return must(
-      must(Renderer::create(avatar, picture_size))
-          .draw({rest_pose(avatar->skeleton), std::vector<float>(avatar->mesh.morphs.size())},
-                front, backdrop));
+  return AvatarRenderer(avatar, picture_size)
+      .draw({rest_pose(avatar->skeleton), std::vector<float>(avatar->mesh.morphs.size())}, front,
+            backdrop);
 }
 
 TEST(Renderer, AColourComesOutAsTheSrgbThatWentIn) {
@@ -92,18 +90,18 @@ TEST(Renderer, JointsAndMorphsMoveTheMesh) {
   const auto avatar = ball(flat(0xff0000));
   avatar->mesh.morphs.emplace_back();
   add_morph(avatar->mesh, 0, 0, ellipsoid({0, 1.6f, 0}, Vec3(0.2f), 48));
-  auto renderer = must(Renderer::create(avatar, picture_size));
-  const Image image = must(renderer.draw({{{.translation = {0.6f, 0, 0}}}, {1}}, front));
+  AvatarRenderer renderer(avatar, picture_size);
+  const Image image = renderer.draw({{{.translation = {0.6f, 0, 0}}}, {1}}, front);
   EXPECT_TRUE(near(rgb(image.at(100, 28)), {255, 0, 0}, 3));
   EXPECT_GT(image.at(64, 64).g, 100);
 }
 
 TEST(Renderer, CastsAShadowOnTheFloor) {
   const Camera above{.eye = {0, 4, 6}, .target = {0, 0, 0}};
-  auto renderer = must(Renderer::create(ball(flat(0xff0000)), picture_size));
+  AvatarRenderer renderer(ball(flat(0xff0000)), picture_size);
   const Backdrop backdrop{.to_light = glm::normalize(Vec3(0, 1, 0.01f))};
-  const Image shaded = must(renderer.draw({{{}}}, above, backdrop));
-  const Image clear = must(renderer.draw({{{.translation = {1.5f, 0, 0}}}}, above, backdrop));
+  const Image shaded = renderer.draw({{{}}}, above, backdrop);
+  const Image clear = renderer.draw({{{.translation = {1.5f, 0, 0}}}}, above, backdrop);
   EXPECT_LT(shaded.at(64, 64).g, clear.at(64, 64).g - 25);
 }
 
@@ -112,9 +110,9 @@ TEST(Renderer, BothBackEndsPoseTheMeshAlike) {
   const TakeFrame frame = perform(girl, trim(demo_routine(30), 1, 1.2), 30).frames.back();
   std::vector<Image> images;
   for (const RendererKind kind : {RendererKind::vulkan, RendererKind::cpu}) {
-    auto renderer = must(Renderer::create(girl, {256, 256}, kind));
+    AvatarRenderer renderer(girl, {256, 256}, kind);
     EXPECT_EQ(renderer.kind(), kind);
-    images.push_back(must(renderer.draw(frame, front)));
+    images.push_back(renderer.draw(frame, front));
   }
   int apart = 0;
   for (std::size_t i = 0; i < images[0].pixels.size(); ++i)
@@ -130,9 +128,8 @@ TEST(Renderer, EachTextureDoesItsOwnJob) {
     auto avatar = std::make_shared<Avatar>(Avatar{.textures = {halves}});
     material.textures[slot].texture = 0;
     add_card(*avatar, material);
-    const Image image =
-        must(must(Renderer::create(avatar, picture_size))
-                 .draw({.pose = {{}}, .time_s = time_s}, front, lit_from(light, false)));
+    const Image image = AvatarRenderer(avatar, picture_size)
+                            .draw({.pose = {{}}, .time_s = time_s}, front, lit_from(light, false));
     return Vec3(image.at(49, 64).r, image.at(79, 64).r, image.at(79, 64).a);
   };
   const Material black = flat(0);
@@ -211,10 +208,10 @@ TEST(Renderer, AScreenOutlineKeepsItsWidthAtAnyDistance) {
   material.outline_colour = x_axis;
   material.outline_width = 6.f / picture_size.height;
   material.outline_in_screen = true;
-  auto renderer = must(Renderer::create(ball(material), picture_size));
+  AvatarRenderer renderer(ball(material), picture_size);
   for (const float distance_m : {4, 12}) {
     const Image image =
-        must(renderer.draw({{{}}}, {{0, 1, distance_m}, {0, 1, 0}}, lit_from(z_axis, false)));
+        renderer.draw({{{}}}, {{0, 1, distance_m}, {0, 1, 0}}, lit_from(z_axis, false));
     int width = 0;
     for (int x = 64; x < picture_size.width; ++x)
       width += image.at(x, 64).r > 180 && image.at(x, 64).a > 127 ? 1 : 0;

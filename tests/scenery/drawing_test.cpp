@@ -3,14 +3,13 @@
 #include "baolero/formats/gltf.hpp"
 #include "baolero/formats/load.hpp"
 #include "baolero/render/renderer.hpp"
-#include "baolero/stage/group.hpp"
+#include "baolero/stage/playback.hpp"
 #include "meshes.hpp"
 #include "support/glb.hpp"
 
 namespace baolero::test {
 namespace {
 
-using Members = std::vector<std::shared_ptr<const Avatar>>;
 constexpr Size small_film{128, 72};
 constexpr Camera from_above{.eye = {0, 2, 6}, .target = {0, 0.5f, 0}};
 
@@ -22,11 +21,6 @@ std::shared_ptr<const Avatar> skin_ball() {
   return ball;
 }
 
-Take one_frame_of(const Members& members, const std::vector<TakeFrame>& frames) {
-  const auto takes = tabulate(frames.size(), [&](std::size_t i) { return Take{30, {frames[i]}}; });
-  return join_takes(members, takes, std::vector(members.size(), Vec3(0)));
-}
-
 Vec3 seen_at(const Image& image, Vec3 point) {
   const Vec4 clip = from_above.view_projection(image.size.aspect()) * Vec4(point, 1);
   const Vec2 share = (Vec2(clip) / clip.w + 1.f) / 2.f;
@@ -36,12 +30,11 @@ Vec3 seen_at(const Image& image, Vec3 point) {
 /// The ball at two places in a set.
 std::array<Image, 2> left_and_right_in(const Scene& scene) {
   const Set set = must(make_set(scene));
-  const Members members{skin_ball(), set.model};
-  Renderer renderer =
-      must(Renderer::create(std::make_shared<Avatar>(make_group(members)), small_film));
+  const auto ball = skin_ball();
+  Renderer renderer = must(Renderer::create(small_film));
   const auto at = [&](float x) {
-    const Take take = one_frame_of(members, {{{{x * x_axis}}}, set.at(0)});
-    return must(renderer.draw(take.frames[0], from_above, set.backdrop));
+    return must(renderer.draw(
+        {{{ball, {Pose(1)}, {x * x_axis}}, {set.model, set.at(0)}}, from_above, set.backdrop}));
   };
   return {at(-2), at(2)};
 }
@@ -68,14 +61,14 @@ TEST(SetDrawing, NoCameraSeesAGap) {
   for (const std::string& name : set_names()) {
     Set set = must(make_set({name}));
     set.backdrop.visible = false;
-    Renderer renderer = must(Renderer::create(set.model, {32, 32}));
+    Renderer renderer = must(Renderer::create({32, 32}));
     for (const float distance_m : {1.f, 8.f})
       for (const float height_m : {0.4f, 2.5f})
         for (const float yaw : {-55 * degree, 0.f, 55 * degree}) {
           const Vec3 eye(distance_m * std::sin(yaw), height_m, distance_m * std::cos(yaw));
           // The square holds both a wide picture and a tall one.
-          const Image image =
-              must(renderer.draw(set.at(0), {eye, y_axis, 51 * degree}, set.backdrop));
+          const Image image = must(
+              renderer.draw({{{set.model, set.at(0)}}, {eye, y_axis, 51 * degree}, set.backdrop}));
           EXPECT_EQ(std::ranges::count(image.pixels, 255, &Pixel::a), 32 * 32)
               << name << " from " << eye.x << ", " << eye.y << ", " << eye.z;
         }
@@ -86,40 +79,76 @@ TEST(SetDrawing, NoShadowIsDrawnWhereASetHasNoGround) {
   const Scratch folder;
   write_file(folder / "post.json", R"({"version": 1, "parts": [{"box": 0.2, "at": [-2, 1, -2]}]})");
   const Set set = must(make_set({.set = folder / "post.json"}));
-  const Members members{skin_ball(), set.model};
-  const Take take = one_frame_of(members, {{Pose(1)}, set.at(0)});
+  const SceneFrame scene{
+      {{skin_ball(), {Pose(1)}}, {set.model, set.at(0)}}, from_above, set.backdrop};
   for (const RendererKind kind : {RendererKind::cpu, RendererKind::vulkan}) {
-    Renderer renderer =
-        must(Renderer::create(std::make_shared<Avatar>(make_group(members)), small_film, kind));
-    const Image image = must(renderer.draw(take.frames[0], from_above, set.backdrop));
+    const Image image = must(must(Renderer::create(small_film, kind)).draw(scene));
     EXPECT_TRUE(near(seen_at(image, Vec3(0)), rgb(image.at(0, 0)), 2));
   }
 }
 
 TEST(SetDrawing, APropScaledToNothingIsHidden) {
-  const Members members{skin_ball(), must(make_prop("umbrella")).model};
+  const auto ball = skin_ball();
+  const auto umbrella = must(make_prop("umbrella")).model;
   for (const RendererKind kind : {RendererKind::cpu, RendererKind::vulkan}) {
-    Renderer renderer =
-        must(Renderer::create(std::make_shared<Avatar>(make_group(members)), small_film, kind));
+    Renderer renderer = must(Renderer::create(small_film, kind));
     const auto draw_at = [&](float x, float scale) {
-      const Take take =
-          one_frame_of(members, {{Pose(1)}, {{{x * x_axis, no_rotation, Vec3(scale)}}}});
-      return must(renderer.draw(take.frames[0], from_above, {.visible = false})).pixels;
+      const Instance prop{umbrella, {Pose(1)}, {x * x_axis, no_rotation, Vec3(scale)}};
+      return must(renderer.draw({{{ball, {Pose(1)}}, prop}, from_above, {.visible = false}}))
+          .pixels;
     };
     EXPECT_TRUE(draw_at(1, 0) == draw_at(-50, 1));
     EXPECT_FALSE(draw_at(1, 0) == draw_at(1, 1));
   }
 }
 
+TEST(SetDrawing, ASetMovesBackUntilItsFurnitureIsClearOfThePerformers) {
+  const Set set = must(make_set({"park"}));
+  const auto ball = skin_ball();
+  const auto shift_for = [&](Vec3 place) {
+    Film film = film_of({{"ball", {ball, hold_take({30, {{Pose(1)}}}), {place}}}});
+    add_set(film, set, {});
+    const Vec3 shift = film.models.back().place.translation;
+    for (const Bounds& thing : set.furniture) {
+      const Vec3 centre = place + 0.7f * y_axis - shift;
+      EXPECT_GT(glm::distance(centre, glm::clamp(centre, thing.low, thing.high)), 0.29f);
+    }
+    return shift;
+  };
+  EXPECT_EQ(shift_for(z_axis), Vec3(0));
+  EXPECT_LT(shift_for(flatten(set.places.at("seat").position)).z, 0);
+  EXPECT_LT(shift_for(-20.f * z_axis).z, -20 - set.floor.low.z + 0.01f);
+}
+
+TEST(SetDrawing, ASetGrowsOnlyIfThePerformersWouldNotFitInIt) {
+  const auto ball = skin_ball();
+  const auto scale_for = [&](const char* name, float apart_m) {
+    const TakeView still = hold_take({30, {{Pose(1)}}});
+    Film film = film_of({{"left", {ball, still, {x_axis * -apart_m / 2.f}}},
+                         {"right", {ball, still, {x_axis * apart_m / 2.f}}}});
+    add_set(film, must(make_set({name})), {});
+    return film.models.back().place.scale.x;
+  };
+  for (const std::string& name : set_names()) EXPECT_EQ(scale_for(name.c_str(), 10), 1) << name;
+  EXPECT_EQ(scale_for("park", 22), 1);
+  EXPECT_NEAR(scale_for("room", 22), 2.1f, 0.1f);
+  EXPECT_GT(scale_for("beach", 400), 2);
+}
+
 TEST(SetDrawing, AGroupIsExportedWithItsSetInPlace) {
   const Set set = must(make_set({"park", DayTime::night, Weather::rain}));
   const auto figure = must(decode_avatar(figure_glb().bytes(), "figure.glb")).avatar;
-  const Members members{figure, must(make_prop("book")).model, set.model};
-  const TakeFrame standing{rest_pose(figure->skeleton),
-                           std::vector<float>(figure->mesh.morphs.size())};
-  const Take take = one_frame_of(members, {standing, {{{.scale = Vec3(0)}}}, set.at(1)});
+  const TakeView standing = hold_take({30, {{rest_pose(figure->skeleton)}}});
+  const TakeView absent(30, 1, [](std::size_t) { return nullptr; });
+  const std::vector<AnimatedModel> models{
+      {figure, standing}, {must(make_prop("book")).model, absent}, set.in_film(30, 1)};
+  std::string file;
+  must(write_glb(models, [&](std::size_t offset, std::string_view bytes) {
+    file.resize(std::max(file.size(), offset + bytes.size()));
+    file.replace(offset, bytes.size(), bytes);
+  }));
   const Scratch folder;
-  write_file(folder / "film.glb", encode_glb(make_group(members), take));
+  write_file(folder / "film.glb", file);
   const Avatar back = must(load_model(folder / "film.glb"));
   EXPECT_TRUE(near(rest_bounds(back.mesh).centre(), rest_bounds(set.model->mesh).centre(), 1e-3f));
   const Glb glb(read_file(folder / "film.glb"));

@@ -39,22 +39,25 @@ TEST_F(ScriptScene, TasksWaitAndTweensKeepToTheClock) {
     wait(0.1))");
 }
 
-TEST_F(ScriptScene, AnActBeginsWhenTheStageChangesAndOnlyTheAskedPartIsKept) {
+TEST_F(ScriptScene, FramesShowTheStageAsItChangesAndOnlyTheAskedPartIsKept) {
   const std::string source = R"(
     wait(1) local key = prop("key") wait(1)
     stage:background("#123456") wait(1) key:release() wait(1))";
-  const Footage whole = must(play(source));
-  ASSERT_EQ(whole.acts.size(), 4);
-  for (const ScriptAct& act : whole.acts) EXPECT_EQ(act.frames.size(), 30);
-  EXPECT_EQ(whole.acts[2].background, "#123456");
+  const Film whole = must(play(source));
+  ASSERT_EQ(whole.frames, 120);
+  for (std::size_t t = 0; t < whole.frames; ++t) {
+    const SceneFrame scene = whole.scene(t, {});
+    EXPECT_EQ(scene.instances.size(), t >= 30 && t < 90 ? 1 : 0);
+    EXPECT_EQ(scene.background, t >= 60 ? "#123456" : "");
+  }
 
   options.start_s = 1.5;
   options.end_s = 2.2;
-  const Footage part = must(play(source + " error('too far')"));
-  ASSERT_EQ(part.acts.size(), 2);
-  EXPECT_EQ(part.acts[0].frames.size(), 15);
-  EXPECT_EQ(part.acts[1].frames.size(), 6);
-  EXPECT_EQ(part.acts[0].frames[0].take, whole.acts[1].frames[15].take);
+  const Film part = must(play(source + " error('too far')"));
+  ASSERT_EQ(part.frames, 21);
+  EXPECT_EQ(part.scene(14, {}).background, "");
+  EXPECT_EQ(part.scene(15, {}).background, "#123456");
+  EXPECT_EQ(part.scene(0, {}).instances.at(0).pose, whole.scene(45, {}).instances.at(0).pose);
 }
 
 TEST_F(ScriptScene, AMotionFiresItsEventsAndLeavesTheActorWhereItLed) {
@@ -128,14 +131,14 @@ TEST_F(ScriptScene, HandsReachHeadsTurnAndPropsAreCarried) {
 }
 
 TEST_F(ScriptScene, AFiguresLayersParametersAndOrderReachItsFrame) {
-  const Footage footage = must(play(R"(
+  const Film film = must(play(R"(
     local mei = actor("mei", {order = -1, flip = true, opacity = 0.5})
     local layer, parameter = mei:list("layers")[1].name, mei:list("parameters")[1]
     mei.layers[layer].opacity = 0.25
     mei.parameters[parameter.name] = 100 * parameter.max
     assert(mei.parameters[parameter.name] == 100 * parameter.max)
     wait(mei:play("nod")))"));
-  const CutoutFrame& shown = footage.acts[0].frames.back().take.cutouts.at(0);
+  const CutoutFrame shown = film.scene(film.frames - 1, {}).instances.at(0).pose.cutouts.at(0);
   EXPECT_TRUE(shown.flip);
   EXPECT_EQ(shown.order, -1);
   EXPECT_EQ(shown.tint.a, 0.5f);
@@ -143,17 +146,24 @@ TEST_F(ScriptScene, AFiguresLayersParametersAndOrderReachItsFrame) {
 }
 
 TEST_F(ScriptScene, ASpeakerIsNamedMovesTheirMouthAndDimsTheOthers) {
-  const Footage footage = must(play(R"(
+  const Film film = must(play(R"(
     actor("boy", {name = "Bao"}):say("ma ma ma ma", {expression = "angry"}, actor("mei")))"));
   float mouth = 0;
-  const auto& frames = footage.acts[0].frames;
-  for (const FootageFrame& frame : frames)
-    mouth = std::max(mouth, frame.take.expression_weights[static_cast<int>(Face::aa)]);
+  for (std::size_t t = 0; t < film.frames; ++t)
+    mouth =
+        std::max(mouth, film.models[0].take.at(t)->expression_weights[static_cast<int>(Face::aa)]);
   EXPECT_GT(mouth, 0.3f);
-  const FootageFrame& middle = frames[frames.size() / 2];
-  EXPECT_EQ(middle.box.line->line().speaker, "Bao");
-  EXPECT_GT(middle.take.expression_weights[static_cast<int>(Face::angry)], 0.9f);
-  EXPECT_LT(middle.take.cutouts.at(0).tint.r, 0.9f);
+  const SceneFrame middle = film.scene(film.frames / 2, {});
+  EXPECT_GT(middle.instances.at(0).pose.expression_weights[static_cast<int>(Face::angry)], 0.9f);
+  EXPECT_LT(middle.instances.at(1).pose.cutouts.at(0).tint.r, 0.9f);
+
+  const auto box_of = [&](const std::string& name) {
+    const Film said = must(play("actor('boy', {name = '" + name + "'}):say('ma ma ma ma')"));
+    Image picture({320, 180});
+    must(said.scene(said.frames / 2, {}).overlays.at(0)(picture));
+    return picture.pixels;
+  };
+  EXPECT_FALSE(box_of("Bao") == box_of("Mei"));
 }
 
 TEST_F(ScriptScene, ASongCountsItsBarsAndIsDancedTo) {

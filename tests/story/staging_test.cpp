@@ -22,7 +22,7 @@ Vec3 joint_at(const Story& story, std::size_t member, Bone bone, std::size_t t) 
 
 void expect_sure_feet(const Story& story, const std::string& what) {
   const Proportions& body = story.members[0]->proportions;
-  const Footing footing = measure_footing(body, story.lead);
+  const Footing footing = measure_footing(body, story.parts[0]);
   EXPECT_LT(footing.skid, 0.15f) << what;
   EXPECT_LT(footing.sink, 0.03f) << what;
 }
@@ -156,7 +156,7 @@ TEST(Staging, ShotsKeepToOneSideOfTheLineAndShowWhoeverSpeaks) {
     const Vec4 head =
         story.cameras[t].view_projection(aspect) * Vec4(joint_at(story, 0, Bone::head, t), 1);
     EXPECT_LT(std::max(std::abs(head.x), std::abs(head.y)), 0.9f * head.w);
-    EXPECT_TRUE(std::ranges::any_of(story.lead.frames, [](const PerformanceFrame& frame) {
+    EXPECT_TRUE(std::ranges::any_of(story.parts[0].frames, [](const PerformanceFrame& frame) {
       return frame.face[Face::aa] + frame.face[Face::oh] > 0.3f;
     }));
   }
@@ -215,7 +215,9 @@ TEST(Staging, AnyOrderOfActionsOnAnyCastGivesWholeFramesAndTheSeedVariesThem) {
   }
   const auto pair = std::span(all).first(2);
   Plan plan = plan_for(pair, {{"bow", {"a"}, "b"}});
-  const auto lead = [&] { return must(stage(plan, pair, {.fps = 5, .set = false})).lead.frames; };
+  const auto lead = [&] {
+    return must(stage(plan, pair, {.fps = 5, .set = false})).parts[0].frames;
+  };
   const auto first = lead();
   EXPECT_EQ(lead(), first);
   plan.seed = 1;

@@ -12,6 +12,13 @@ class Command : public testing::Test {
     return Process(folder.path(), arguments).wait();
   }
 
+  /// Returns what it said on standard error.
+  std::string must_run(const std::vector<std::string>& arguments) const {
+    const Exit exit = baolero(arguments);
+    if (exit.status != 0) throw std::runtime_error(exit.err);
+    return exit.err;
+  }
+
   /// One error and its way out, with no file made.
   void expect_refusal(const std::vector<std::string>& arguments, int status,
                       const std::string& cause) const {

@@ -5,8 +5,8 @@
 #include "baolero/avatar/actor.hpp"
 #include "baolero/cast/sculpt.hpp"
 #include "baolero/media/video_writer.hpp"
-#include "baolero/render/renderer.hpp"
 #include "files.hpp"
+#include "support/avatar_renderer.hpp"
 
 namespace baolero::test {
 namespace {
@@ -107,11 +107,11 @@ Camera tripod(Size size) {
 void film_figure(const std::filesystem::path& path, const Performance& performance, Size size,
                  const Camera& camera) {
   const auto figure = make_figure();
-  auto renderer = must(Renderer::create(figure, size));
+  AvatarRenderer renderer(figure, size);
   auto file = must(StagedFile::create(path));
   auto writer = must(VideoWriter::open(file, {size, performance.fps}, std::nullopt));
   for (const TakeFrame& frame : perform(figure, performance, performance.fps).frames)
-    must(writer.write(must(renderer.draw(frame, camera))));
+    must(writer.write(renderer.draw(frame, camera)));
   must(writer.finish());
   must(file.commit());
 }

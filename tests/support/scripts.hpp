@@ -17,7 +17,7 @@ class Scripted : public testing::Test {
     sources.print = [this](std::string_view line) { printed.emplace_back(line); };
   }
 
-  Result<Footage> play(const std::string& source) {
+  Result<Film> play(const std::string& source) {
     write_file(folder / "scene/s.lua", source);
     return play_script(folder / "scene/s.lua", options, sources);
   }

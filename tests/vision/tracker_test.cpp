@@ -3,7 +3,7 @@
 #include "baolero/avatar/actor.hpp"
 #include "baolero/cast/cast.hpp"
 #include "baolero/dance/routine.hpp"
-#include "baolero/render/renderer.hpp"
+#include "support/avatar_renderer.hpp"
 #include "support/check.hpp"
 #include "support/figure.hpp"
 #include "support/measures.hpp"
@@ -31,10 +31,10 @@ Vec2 pixel_of(const Avatar& avatar, const TakeFrame& frame, Bone bone, const Cam
 Take wave() { return perform(make_figure(), trim(demo_routine(30), 0, 1.4), 15); }
 
 std::vector<Image> film(Clothes clothes = {}) {
-  auto renderer = must(Renderer::create(make_figure(clothes), pane));
+  AvatarRenderer renderer(make_figure(clothes), pane);
   std::vector<Image> pictures;
   for (const TakeFrame& frame : wave().frames)
-    pictures.push_back(must(renderer.draw(frame, tripod(pane))));
+    pictures.push_back(renderer.draw(frame, tripod(pane)));
   return pictures;
 }
 
@@ -101,8 +101,8 @@ TEST(Tracker, FindsTheFaceOnlyWhereItIsLarge) {
   const auto figure = make_figure();
   const Size square{640, 640};
   const Camera close{{0, 1.45f, 1.6f}, {0, 1.45f, 0}};
-  const Image picture = must(must(Renderer::create(figure, square))
-                                 .draw(perform(figure, standing(1), 1).frames[0], close));
+  const Image picture =
+      AvatarRenderer(figure, square).draw(perform(figure, standing(1), 1).frames[0], close);
   const FaceMarks face =
       track({picture, picture}).sightings.back().details.face.value_or(FaceMarks{});
   const Vec2 eyes = face.eyes[0].iris - face.eyes[1].iris;
@@ -118,7 +118,7 @@ TEST(Tracker, FindsTheFingersOfARaisedHand) {
   const Size square{900, 900};
   const Camera close{{0, 1.1f, 2.7f}, {0, 1.1f, 0}};
   const TakeFrame frame = perform(boy, trim(demo_routine(30), 1.03, 1.1), 30).frames[0];
-  const Image picture = must(must(Renderer::create(boy, square)).draw(frame, close));
+  const Image picture = AvatarRenderer(boy, square).draw(frame, close);
   const HandMarks hand =
       track({picture, picture}).sightings.back().details.hands[0].value_or(HandMarks{});
   for (int finger = 0; finger < 5; ++finger)

@@ -154,7 +154,9 @@ class Actor {
 void update_all(std::span<Actor> actors, double step_s, Workers& workers);
 
 /// Retargets a performance to an avatar: resamples it, folds missing bones and plants the feet.
-Performance fit_performance(const Avatar& avatar, const Performance& performance, double fps);
+/// What comes before `start_s` is left out.
+Performance fit_performance(const Avatar& avatar, const Performance& performance, double fps,
+                            double start_s = 0);
 
 /// Fits a performance to an avatar and converts all of it to a clip.
 Clip make_clip(const Avatar& avatar, const Performance& performance);

@@ -40,7 +40,7 @@ struct Avatar {
   std::optional<SoftBody> soft_body;
   /// It rests on four legs, with the arms' bones as forelegs, and not in a T-pose.
   bool four_legged = false;
-  /// A 2D figure has one entry, a group one for each 2D member, and a 3D avatar none.
+  /// A 2D figure has one entry, and a 3D avatar none.
   std::vector<CutoutPart> cutouts;
 
   Expression& expression(Face face) { return expressions[static_cast<std::size_t>(face)]; }

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "baolero/core/monitor.hpp"
-#include "baolero/jobs/job_files.hpp"
+#include "baolero/jobs/command.hpp"
 
 /// Many commands from one file, each in a process of its own. docs/reference/batch.md describes it.
 namespace baolero {
@@ -49,6 +49,7 @@ struct BatchSummary {
   std::vector<BatchFailure> failures;  ///< In the file's order.
 };
 
+Flags flags_of(BatchJob& job);
 Result<> check(const BatchJob& job);
 /// Fails only if the batch as a whole cannot go on.
 Result<BatchSummary> run(const BatchJob& job, const Monitor& monitor = {});

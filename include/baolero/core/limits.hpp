@@ -70,6 +70,10 @@ inline constexpr unsigned max_sounding = 64;
 /// Crowds.
 inline constexpr int max_crowd = 10'000;
 
+/// Exports of a whole scene.
+inline constexpr int max_export_joints = 65'535;
+inline constexpr int max_fbx_vertices = 10'000'000;
+
 /// Motion files.
 inline constexpr int max_motion_bytes = 512 << 20;
 inline constexpr int max_motion_line_bytes = 1 << 20;

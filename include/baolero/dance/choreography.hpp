@@ -3,6 +3,7 @@
 #include <span>
 
 #include "baolero/animate/move.hpp"
+#include "baolero/core/filter.hpp"
 #include "baolero/music/song.hpp"
 
 /// From a song to a dance. The same song, moves and seed give the same dance.
@@ -63,9 +64,11 @@ struct DancerOptions {
   int index = 0, group_size = 1;  ///< This dancer's place from the audience's left, and the count.
   /// How far formations move the dancer forward and back, in its own leg lengths.
   float formation_depth = 0;
+  /// The frames of the song to dance. They are alike, but for rounding, in any run that has them.
+  Run frames{0, SIZE_MAX};
 };
 
-/// One dancer's part, on the spot, for the whole length of the song.
+/// One dancer's part, on the spot. It has at least one frame.
 Performance dance_part(const Song& song, std::span<const Move> moves, const Choreography& plan,
                        const DancerOptions& options = {});
 

@@ -12,9 +12,10 @@ namespace baolero {
 Song song_from(Song song, double start_s);
 
 /// Scales the motion by `gain` for 50 ms on each strong beat, eased in and out, and sets the
-/// frames' `accent`. `base`, unless empty, is each frame's scale apart from the accents.
+/// frames' `accent`. `base`, unless empty, is each frame's scale apart from the accents. The
+/// performance begins at frame `first` of the song.
 void add_accents(Performance& performance, const Song& song, float gain,
-                 std::vector<float> base = {});
+                 std::vector<float> base = {}, std::size_t first = 0);
 
 /// Retimes a dance made to this same song, moving each hit that is near a beat onto it.
 Performance nudge_to_beats(const Performance& performance, const Song& song);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "baolero/animate/graph.hpp"
+#include "baolero/avatar/animated_model.hpp"
+#include "baolero/core/monitor.hpp"
 #include "baolero/formats/load.hpp"
 #include "baolero/rig/performance.hpp"
 #include "baolero/rig/take.hpp"
@@ -48,17 +50,22 @@ Result<std::shared_ptr<const Graph>> decode_graph(std::string_view bytes,
                                                   const Avatar& avatar, const MotionOpener& open,
                                                   const FileReader& bytes_of = {});
 
-/// Encodes a whole performance in Baolero's own JSON format, which needs no avatar.
-std::string encode_json(const Performance& performance);
+/// Encodes a whole performance in Baolero's own JSON format, which needs no avatar. It throws
+/// `Interrupted` if the monitor cancels.
+std::string encode_json(const Performance& performance, const Monitor& monitor = {});
 
 /// Encodes one chunk of a recording. Concatenated chunks load as one motion, even if the last is
 /// truncated.
 std::string encode_json_piece(const Performance& performance);
 
 /// A VRM animation of the humanoid's bones, the expressions and the gaze.
-std::string encode_vrma(const Avatar& avatar, const Take& take);
+std::string encode_vrma(const Avatar& avatar, const TakeView& take);
 
 /// A binary FBX 7.4 of the skinned mesh, its materials and morphs, and the take, in centimetres.
 std::string encode_fbx(const Avatar& avatar, const Take& take);
+
+/// The same of several models, each with a skeleton and a mesh of its own. The takes are of one
+/// length. It fails if they are over the limits of an export.
+Result<std::string> encode_fbx(std::span<const AnimatedModel> models);
 
 }  // namespace baolero

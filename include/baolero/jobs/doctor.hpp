@@ -1,6 +1,7 @@
 #pragma once
 
-#include "baolero/jobs/jobs.hpp"
+#include "baolero/jobs/command.hpp"
+#include "baolero/vision/tracker.hpp"
 
 namespace baolero {
 
@@ -14,6 +15,8 @@ struct Finding {
   Result<std::string> outcome;
   bool needed = true;  ///< False for an optional part, whose absence is no failure.
 };
+
+Flags flags_of(DoctorJob& job);
 
 /// Tries drawing, tracking, beat finding, language and the codecs briefly, and lists the devices.
 std::vector<Finding> run(const DoctorJob& job);

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "baolero/jobs/live.hpp"
-#include "baolero/jobs/pack.hpp"
-#include "baolero/jobs/script.hpp"
+#include <compare>
+#include <vector>
+
+#include "baolero/platform/staged_file.hpp"
 
 /// The files that each command reads and writes, as they can be known before it runs. A batch takes
 /// its order from these lists, and a command's `FileLedger` begins with them.
@@ -26,20 +27,15 @@ struct JobFiles {
   IfTaken if_taken = IfTaken::replace;
   /// Files and folders that it both reads and changes.
   std::vector<std::filesystem::path> updated;
-};
 
-JobFiles list_files(const CaptureJob& job);
-JobFiles list_files(const DemoJob& job);
-JobFiles list_files(const PlayJob& job);
-JobFiles list_files(const DanceJob& job);
-JobFiles list_files(const StoryJob& job);
-JobFiles list_files(const ScriptJob& job);
-JobFiles list_files(const LiveJob& job);
-JobFiles list_files(const LearnJob& job);
-JobFiles list_files(const MakeJob& job);
-JobFiles list_files(const PackJob& job);
-JobFiles list_files(const InspectJob& job);
-JobFiles list_files(const BeatsJob& job);
+  /// Each adds inputs, but for a path that is empty.
+  void reads(const std::filesystem::path& path, InputFile::Kind kind = InputFile::Kind::plain) {
+    if (!path.empty()) inputs.emplace_back(path, kind);
+  }
+  void reads_all(const auto& paths, InputFile::Kind kind = InputFile::Kind::plain) {
+    for (const auto& path : paths) reads(path, kind);
+  }
+};
 
 /// The files that an input names, which may name more. A model or an outfit is loaded to find out.
 /// Where they cannot be known, as for a script, the answer is the folder that they must lie in.

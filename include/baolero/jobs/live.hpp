@@ -1,15 +1,16 @@
 #pragma once
 
-#include "baolero/jobs/jobs.hpp"
+#include "baolero/jobs/film_options.hpp"
+#include "baolero/vision/tracker.hpp"
 
 namespace baolero {
 
 /// A live session. It runs until it is cancelled, the user quits, every source has ended or
-/// `show.end_s` has passed. In each case it finishes its recordings and succeeds.
+/// `film.end_s` has passed. In each case it finishes its recordings and succeeds.
 struct LiveJob {
   std::vector<std::string> sources{"camera"};  ///< See docs/reference/live.md.
-  std::vector<std::string> sinks{"window"};
-  ShowOptions show;  ///< Its outputs are recorded, in addition to `sinks`.
+  std::vector<std::string> sinks;
+  FilmOptions film;  ///< Its outputs are recorded, in addition to `sinks`.
   TrackerOptions tracker;
   bool dance = false;  ///< Treats sound as music to dance to, instead of speech.
   std::filesystem::path moves;
@@ -27,8 +28,10 @@ struct LiveJob {
   std::function<std::vector<std::string>()> keys;
 };
 
+Flags flags_of(LiveJob& job);
+void fill_in(LiveJob& job);
 Result<> check(const LiveJob& job);
-
+JobFiles list_files(const LiveJob& job);
 /// Returns a one-line summary of the session.
 Result<std::string> run(const LiveJob& job, const Monitor& monitor = {});
 

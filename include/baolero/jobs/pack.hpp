@@ -1,6 +1,6 @@
 #pragma once
 
-#include "baolero/jobs/jobs.hpp"
+#include "baolero/jobs/command.hpp"
 
 namespace baolero {
 
@@ -14,9 +14,13 @@ struct PackJob {
   std::vector<std::filesystem::path> outputs;
   bool json = false;
   IfTaken if_taken = IfTaken::replace;
+  bool overwrite = false;
 };
 
+Flags flags_of(PackJob& job);
+void fill_in(PackJob& job);
 Result<> check(const PackJob& job);
+JobFiles list_files(const PackJob& job);
 /// Returns the report.
 Result<std::string> run(const PackJob& job, const Monitor& monitor = {});
 

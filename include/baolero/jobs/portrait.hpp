@@ -1,6 +1,9 @@
 #pragma once
 
-#include "baolero/jobs/jobs.hpp"
+#include <vector>
+
+#include "baolero/core/image.hpp"
+#include "baolero/core/monitor.hpp"
 
 namespace baolero {
 

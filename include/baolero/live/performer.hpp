@@ -23,9 +23,9 @@ struct PerformerOptions {
 /// Mixes several live sources and the user's keys into one smooth motion. The first active source
 /// that has a body drives the body, and likewise for the face. A dance or a move overrides the
 /// body, and with no input it idles.
-class Performer {
+class LivePerformer {
  public:
-  Performer(PerformerOptions options, LiveSettings settings);
+  LivePerformer(PerformerOptions options, LiveSettings settings);
 
   void configure(LiveSettings settings) { settings_ = std::move(settings); }
 

@@ -65,7 +65,7 @@ class Session {
     bool ended = false;  ///< Every source has ended, or the user asked to quit.
   };
 
-  Session(std::vector<std::unique_ptr<Source>> sources, Performer performer, Actor actor,
+  Session(std::vector<std::unique_ptr<Source>> sources, LivePerformer performer, Actor actor,
           std::shared_ptr<const Avatar> avatar, std::vector<Sink> sinks, double fps);
 
   void press(std::string_view key);
@@ -88,7 +88,7 @@ class Session {
   double began_s_ = live_clock_s();
 
   std::mutex mutex_;  ///< Guards `performer_` and `state_`.
-  Performer performer_;
+  LivePerformer performer_;
   State state_;
 
   std::jthread thread_;

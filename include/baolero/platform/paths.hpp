@@ -9,6 +9,9 @@ namespace baolero {
 /// Makes a path absolute and resolves its symbolic links. It need not exist. Empty on failure.
 std::filesystem::path real_path(const std::filesystem::path& path);
 
+/// A path's extension in lower case, with its dot.
+std::string extension_of(const std::filesystem::path& path);
+
 /// Whether `start` is a prefix of `path`, in whole components. The file system is not consulted.
 bool begins_with(const std::filesystem::path& path, const std::filesystem::path& start);
 

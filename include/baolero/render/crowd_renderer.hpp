@@ -1,36 +1,34 @@
 #pragma once
 
-#include "baolero/avatar/crowd.hpp"
 #include "baolero/render/renderer.hpp"
 
 namespace baolero {
 
-/// The `View` that `Crowd::update` needs, for a camera and a picture size.
-View view_of(const Camera& camera, Size size);
-
-/// Draws a crowd of 3D avatars against a backdrop. Members with the same avatar and mesh level are
-/// instanced, with one draw for each material. One thread may use it at a time.
+/// Draws a game's `Crowd`, which has no film around it, in two steps that may be on two threads.
 class CrowdRenderer {
  public:
-  /// Makes a renderer for the crowd's current members. It keeps their models, but not the crowd.
-  /// Crowds are always drawn through Vulkan, so here the CPU means Mesa's software driver.
-  static Result<CrowdRenderer> create(const Crowd& crowd, Size size,
-                                      RendererKind kind = RendererKind::automatic);
-
-  CrowdRenderer(CrowdRenderer&&) noexcept;
-  CrowdRenderer& operator=(CrowdRenderer&&) noexcept;
-  ~CrowdRenderer();
+  /// It can draw any crowd, whatever members this one has.
+  static Result<CrowdRenderer> create(const Crowd& /*crowd*/, Size size,
+                                      RendererKind kind = RendererKind::automatic) {
+    return Renderer::create(size, kind).transform([](Renderer&& renderer) {
+      return CrowdRenderer(std::move(renderer));
+    });
+  }
 
   /// Copies the crowd's current poses for the next `draw`. The crowd may then be updated while
   /// `draw` runs on another thread.
-  Result<> stage(const Crowd& crowd, const Camera& camera, const Backdrop& backdrop = {});
-  Result<Image> draw();
+  Result<> stage(const Crowd& crowd, const Camera& camera, const Backdrop& backdrop = {}) {
+    scene_ = {instances_of(crowd), camera, backdrop};
+    return {};
+  }
+
+  Result<Image> draw() { return renderer_.draw(scene_); }
 
  private:
-  struct State;
-  explicit CrowdRenderer(std::unique_ptr<State> state);
+  explicit CrowdRenderer(Renderer renderer) : renderer_(std::move(renderer)) {}
 
-  std::unique_ptr<State> state_;
+  Renderer renderer_;
+  SceneFrame scene_;
 };
 
 }  // namespace baolero

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <memory>
 #include <string>
 
-#include "baolero/core/image.hpp"
-#include "baolero/core/result.hpp"
-#include "baolero/stage/backdrop.hpp"
-#include "baolero/stage/camera.hpp"
+#include "baolero/core/monitor.hpp"
+#include "baolero/core/pimpl.hpp"
+#include "baolero/stage/scene.hpp"
 
 namespace baolero {
 
@@ -17,31 +15,29 @@ enum class RendererKind : std::uint8_t {
   vulkan,     ///< On Mesa's software driver if there is no GPU.
 };
 
-/// Why an automatic renderer of this process last gave up the GPU. Empty if none has.
-std::string gpu_failure();
-
-/// Draws one avatar against a backdrop, with no window. If the avatar is a group with a set, the
-/// set replaces the backdrop. One thread may use it at a time.
+/// Draws scenes, with no window. It prepares a model when it first meets it, and all instances of
+/// the model share that. One thread may use it at a time.
 class Renderer {
  public:
-  static Result<Renderer> create(std::shared_ptr<const Avatar> avatar, Size size,
-                                 RendererKind kind = RendererKind::automatic);
+  static Result<Renderer> create(Size size, RendererKind kind = RendererKind::automatic);
 
-  Renderer(Renderer&&) noexcept;
-  Renderer& operator=(Renderer&&) noexcept;
-  ~Renderer();
+  /// Draws the instances, their shadows and the backdrop. A set among the instances replaces the
+  /// backdrop's wall and floor. The rest of the scene is left to the `Compositor`.
+  Result<Image> draw(const SceneFrame& scene);
 
   std::string device_name() const;
   /// The back end that is in use, which is never `automatic`.
   RendererKind kind() const;
-
-  Result<Image> draw(const TakeFrame& frame, const Camera& camera, const Backdrop& backdrop = {});
+  /// Why an automatic renderer has given up the GPU. Empty if it has not.
+  const std::string& gpu_failure() const;
+  /// Says so if it has, and returns whether it has.
+  bool warn_of_gpu_failure(const Monitor& monitor) const;
 
  private:
   struct State;
-  explicit Renderer(std::unique_ptr<State> state);
+  explicit Renderer(Pimpl<State> state) : state_(std::move(state)) {}
 
-  std::unique_ptr<State> state_;
+  Pimpl<State> state_;
 };
 
 }  // namespace baolero

@@ -43,8 +43,8 @@ Vec2 gaze_towards(Vec3 direction);
 /// Interpolates a frame, holding the first and last beyond the ends. There must be at least one.
 PerformanceFrame sample(const Performance& performance, double time_s);
 
-/// Converts to another frame rate. The result has at least one frame.
-Performance resample(const Performance& performance, double fps);
+/// Converts to another frame rate, from `start_s` on. The result has at least one frame.
+Performance resample(const Performance& performance, double fps, double start_s = 0);
 
 /// Returns the part from `start_s` to `end_s`. The result has at least one frame.
 Performance trim(const Performance& performance, double start_s, double end_s);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "baolero/rig/skeleton.hpp"
@@ -51,6 +52,24 @@ struct TakeFrame {
 struct Take {
   double fps = 30;
   std::vector<TakeFrame> frames;
+};
+
+/// A take whose frames are asked for one at a time, so that a long one need not be held in memory.
+struct TakeView {
+  /// Gives a frame, which is valid until the next call, or null if the character is off stage.
+  /// Asking in order is the quickest. One thread may call it at a time.
+  using Frames = std::function<const TakeFrame*(std::size_t frame)>;
+
+  TakeView(double its_fps, std::size_t count, Frames its_frames)
+      : fps(its_fps), frames(count), at(std::move(its_frames)) {}
+  /// The take must outlive the view.
+  TakeView(const Take& take)
+      : TakeView(take.fps, take.frames.size(), [&take](std::size_t t) { return &take.frames[t]; }) {
+  }
+
+  double fps;
+  std::size_t frames;
+  Frames at;
 };
 
 }  // namespace baolero

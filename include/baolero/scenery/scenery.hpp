@@ -10,12 +10,12 @@
 #include "baolero/core/result.hpp"
 #include "baolero/plan/plan.hpp"
 #include "baolero/rig/take.hpp"
-#include "baolero/stage/backdrop.hpp"
+#include "baolero/stage/film.hpp"
 
 namespace baolero {
 
 /// Sets and props, sized for people 1.5 m tall. Each model is an `Avatar` with no humanoid and one
-/// root joint, so that it can join a group to be drawn and exported.
+/// root joint, so that it is drawn and exported as a character is.
 
 /// Where a right palm holds a prop, in the prop's space.
 struct Grip {
@@ -47,11 +47,19 @@ struct Set {
   std::map<std::string, Place> places;
   std::vector<Bounds> furniture;  ///< Obstacles that paths and cameras must avoid.
   Bounds floor;                   ///< Where actors may walk.
+  bool indoors = false;           ///< Walls stand to either side of `floor`.
   Weather weather = Weather::clear;
 
   /// The set's pose at a time, which animates its rain or snow.
   TakeFrame at(double time_s) const;
+  /// The set in a film. It has a pose for any frame, even past the film's end.
+  AnimatedModel in_film(double fps, std::size_t frames) const;
 };
+
+/// Puts a set round a film's performers, who stay where they are. The set moves back as far as it
+/// must for them to be clear of its furniture and its back wall. If its ground is too small for
+/// them, as for a large crowd, it is enlarged.
+void add_set(Film& film, const Set& set, const Monitor& monitor);
 
 std::vector<std::string> set_names();
 std::vector<std::string> prop_names();

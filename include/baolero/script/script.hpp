@@ -2,10 +2,10 @@
 
 #include "baolero/avatar/outfit.hpp"
 #include "baolero/core/limits.hpp"
-#include "baolero/dialogue/box.hpp"
+#include "baolero/dialogue/soundtrack.hpp"
 #include "baolero/story/story.hpp"
 
-/// Plays a Lua script into frames that are ready to draw. docs/reference/lua.md is its reference.
+/// Plays a Lua script into a film. docs/reference/lua.md is its reference.
 namespace baolero {
 
 /// Loaders that the host gives a script. Paths have already been checked against its sandbox.
@@ -33,6 +33,7 @@ struct ScriptOptions {
   double end_s = std::numeric_limits<double>::infinity();
   /// Defaults, which apply until the script sets its own.
   std::string background;
+  std::string set;  ///< A name or a file for `make_set`, or empty for none.
   float wind_m_s = 0;
   Framing framing = Framing::whole;
   std::string voice;  ///< As `VoiceOptions` names it, or empty for none.
@@ -42,30 +43,9 @@ struct ScriptOptions {
   double max_computing_s = limits::max_script_own_s;
 };
 
-/// All that one picture shows.
-struct FootageFrame {
-  TakeFrame take;  ///< The pose of `make_group` of the act's members.
-  Camera camera;
-  Backdrop backdrop;
-  BoxState box;
-  float fade = 0;  ///< The fade to black, from 0 to 1.
-};
-
-/// A run of frames in which nobody enters, leaves or changes clothes.
-struct ScriptAct {
-  std::vector<std::shared_ptr<const Avatar>> members;
-  std::string background;  ///< A name for `Background::open`, "none", or empty for the backdrop.
-  std::vector<FootageFrame> frames;
-};
-
-struct Footage {
-  std::vector<ScriptAct> acts;
-  std::vector<SoundCue> sounds;               ///< On the script's own clock.
-  std::vector<std::filesystem::path> inputs;  ///< The files that it read.
-};
-
-/// Runs a script. Errors name its file and line. The result has at least one frame.
-Result<Footage> play_script(const std::filesystem::path& script, const ScriptOptions& options,
-                            const ScriptSources& sources, const Monitor& monitor = {});
+/// Runs a script. Errors name its file and line. The film has at least one frame. A
+/// script cannot be wound back, so it is played to its end here, and its poses are kept.
+Result<Film> play_script(const std::filesystem::path& script, const ScriptOptions& options,
+                         const ScriptSources& sources, const Monitor& monitor = {});
 
 }  // namespace baolero

@@ -15,6 +15,8 @@ struct Backdrop {
   Vec3 glow_colour = linear_colour(0xb4e8d6);  ///< The pool of light behind the actor.
   Vec3 floor_colour = linear_colour(0xc9ecd9);
   Vec3 dot_colour = linear_colour(0xb3e0cd);
+  /// The height of a figure that the floor's dots suit. At 0 it is that of the tallest on stage.
+  float dot_scale_m = 0;
   Vec3 shadow_tint = linear_colour(0x6fa2a6);  ///< Multiplies the floor in full shadow.
   Vec3 to_light = glm::normalize(Vec3(-0.62f, 0.55f, 0.6f));
   /// Where these add up to 1, a lit MToon surface shows its base colour.

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
-#include "baolero/avatar/avatar.hpp"
+#include "baolero/avatar/animated_model.hpp"
 #include "baolero/core/filter.hpp"
-#include "baolero/rig/take.hpp"
 
 namespace baolero {
 
@@ -42,15 +42,18 @@ struct Shot {
   float yaw = 0;  ///< In radians around the subject, positive to the audience's right.
   float look_down = 7 * degree;
   Framing framing = Framing::whole;
-  Run vertices;  ///< The part of the mesh to frame, such as one member of a group. Empty for all.
+  std::optional<std::size_t> subject;  ///< The index of the one model to frame. Unset for all.
+  bool still = false;   ///< The camera does not follow, but holds all of the shot from one place.
+  bool drifts = false;  ///< Over a crowd, the camera slowly orbits and moves in.
 };
 
-/// Plans a camera for each frame from sorted shots. The first also covers the time before it.
-std::vector<Camera> plan_camera(const Avatar& avatar, const Take& take, float aspect,
+/// Plans a camera for each frame from sorted shots. The first also covers the time before it. The
+/// subjects' takes are of one length. The camera looks ahead, so it starts to move early and moves
+/// smoothly.
+std::vector<Camera> plan_camera(std::span<const AnimatedModel> subjects, float aspect,
                                 std::span<const Shot> shots);
 
-/// Plans a camera for each frame of a take, which keeps the avatar in the picture. It looks ahead,
-/// so it starts to move early and moves smoothly.
+/// The same for one shot of one avatar.
 std::vector<Camera> plan_camera(const Avatar& avatar, const Take& take, float aspect,
                                 Framing framing = Framing::whole);
 

@@ -7,8 +7,7 @@
 #include "baolero/core/filter.hpp"
 #include "baolero/plan/plan.hpp"
 #include "baolero/plan/speech.hpp"
-#include "baolero/stage/backdrop.hpp"
-#include "baolero/stage/camera.hpp"
+#include "baolero/stage/film.hpp"
 
 namespace baolero {
 
@@ -42,9 +41,7 @@ struct Story {
   /// The cast in the plan's order, then the props, then the set. All takes are of one length.
   std::vector<std::shared_ptr<const Avatar>> members;
   std::vector<Take> takes;
-  /// The motion of the first cast member alone, at its avatar's own size.
-  Performance lead;
-  Take lead_take;
+  std::vector<Performance> parts;  ///< The motion of each of the cast.
 
   std::vector<Camera> cameras;  ///< One for each frame.
   std::vector<Utterance> captions;
@@ -57,6 +54,10 @@ struct Story {
 /// actions share a name, the last is used. The same inputs give the same story.
 Result<Story> stage_story(const Plan& plan, std::vector<Actor> cast,
                           std::span<const Action> actions, const StoryOptions& options = {});
+
+/// A silent film of a story, from `start_s`, which must be within it, to `end_s`.
+Film film_story(Story story, double start_s = 0,
+                double end_s = std::numeric_limits<double>::infinity());
 
 /// The largest distance between a contact's two ends, measured on the posed meshes.
 float widest_gap_m(const Story& story, const Contact& contact);

@@ -5,12 +5,14 @@
 
 namespace baolero {
 
-/// What a take does to the humanoid's bones alone, for formats that hold no other joints.
-inline std::vector<HumanPose> human_poses(const Avatar& avatar, const Take& take) {
+/// Calls `visit(pose, frame)` with what each frame of a take does to the humanoid's bones alone,
+/// for formats that hold no other joints. The avatar must be on stage throughout.
+template <class Visit>
+void visit_human_poses(const Avatar& avatar, const TakeView& take, Visit visit) {
   const Skeleton& skeleton = avatar.skeleton;
   Skinner skinner(skeleton);
-  std::vector<HumanPose> poses;
-  for (const TakeFrame& frame : take.frames) {
+  for (std::size_t t = 0; t < take.frames; ++t) {
+    const TakeFrame& frame = *take.at(t);
     const auto moves = skinner.matrices(frame.pose);
     PosedBody body;
     body.positions[Bone::hips] =
@@ -18,9 +20,8 @@ inline std::vector<HumanPose> human_poses(const Avatar& avatar, const Take& take
     for (const Bone bone : all_bones)
       body.rotations[bone] = skeleton.has(bone) ? rotation_of(moves[skeleton.humanoid[bone]])
                                                 : body.rotations[parent_bone(bone)];
-    poses.push_back(pose_of(avatar.proportions, body));
+    visit(pose_of(avatar.proportions, body), frame);
   }
-  return poses;
 }
 
 }  // namespace baolero

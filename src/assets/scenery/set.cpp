@@ -111,7 +111,7 @@ Result<Set> make_set(const Scene& scene, const std::filesystem::path& folder) {
       shapes ? std::move(*shapes) : adopt_model(set, source->model, conditions);
   if (!file) return std::unexpected(file.error());
 
-  conditions.indoors = file->indoors;
+  set.indoors = conditions.indoors = file->indoors;
   if (set.floor.empty())
     set.floor = file->floor.empty() ? Bounds{{-5.5f, 0, -2}, {5.5f, 0, 3}} : file->floor;
   const Lighting lighting(*file, scene.weather);

@@ -185,6 +185,26 @@ class Scheduler {
 
 }  // namespace
 
+Flags flags_of(BatchJob& job) {
+  return {
+      {"file", "", &job.file, R"(A line for each: {"args": ["dance", "a.mp3", "-o", "a.mp4"]})"},
+      {"-j,--jobs", "N", &job.at_once,
+       "How many run at once (default: half the cores, at least 2)"},
+      {"--slurm", "", &job.slurm, "Run them on a Slurm cluster that shares this folder"},
+      {"--sbatch", "ARGUMENT", &job.sbatch,
+       "For sbatch, as in --sbatch=--partition=big; repeat it for more"},
+      {"--shard-seconds", "S", &job.shard_s,
+       "Split longer films into shards (default: 30 on Slurm, and never here)"},
+      {"--retries",
+       "N",
+       &job.retries,
+       "More tries for a shard that fails, or a job that is killed",
+       {.shows_default = true}},
+      {"--force", "", &job.force, "Make again what is finished"},
+      {"--state", "DIR", &job.state,
+       "Where it keeps its records (default: NAME.batch beside the file)"}};
+}
+
 Result<> check(const BatchJob& job) {
   if (job.at_once < 0 || job.at_once > limits::max_batch_at_once)
     return fail(std::format("--jobs {} is out of range.", job.at_once),

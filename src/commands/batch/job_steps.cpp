@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <format>
 
-#include "baolero/jobs/shards.hpp"
 #include "baolero/platform/paths.hpp"
 #include "baolero/platform/whole_file.hpp"
+#include "baolero/sinks/shards.hpp"
 
 namespace baolero {
 

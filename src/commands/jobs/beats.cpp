@@ -1,18 +1,24 @@
+#include "baolero/jobs/beats.hpp"
+
 #include <map>
 #include <ranges>
-
 #include "baolero/core/text.hpp"
-#include "baolero/jobs/jobs.hpp"
 #include "baolero/media/mono_reader.hpp"
 #include "baolero/music/report.hpp"
 #include "baolero/platform/file_ledger.hpp"
 #include "baolero/platform/whole_file.hpp"
-#include "outputs.hpp"
+#include "baolero/sinks/outputs.hpp"
+#include "common/flags.hpp"
 
 namespace baolero {
 namespace {
 
 const char* beats_extension(const BeatsJob& job) { return job.json ? ".json" : ".beats"; }
+
+/// The file in `out_dir` that the job writes for one song.
+std::filesystem::path beats_file(const BeatsJob& job, const std::filesystem::path& song) {
+  return job.out_dir / (song.stem().string() + beats_extension(job));
+}
 
 Result<std::string> describe_song(const BeatsJob& job, const std::filesystem::path& path,
                                   const Monitor& monitor) {
@@ -70,8 +76,21 @@ Result<> write_beats(const BeatsJob& job, const Monitor& monitor) {
 
 }  // namespace
 
-std::filesystem::path beats_file(const BeatsJob& job, const std::filesystem::path& song) {
-  return job.out_dir / (song.stem().string() + beats_extension(job));
+Flags flags_of(BeatsJob& job) {
+  return {{"song", "", &job.songs, "Any files with sound"},
+          {"--out-dir", "DIR", &job.out_dir, "Write NAME.beats or NAME.json for each song here"},
+          overwrite_flag([&job] { job.if_taken = IfTaken::replace; }),
+          {"--live", "", &job.listening.live, "Foretell each beat, and never look ahead"},
+          {"--json", "", &job.json, "Give JSON, with tempo, strengths, sections and mood"},
+          models_flag(job.listening.models)};
+}
+
+JobFiles list_files(const BeatsJob& job) {
+  JobFiles files{.if_taken = job.if_taken};
+  files.reads_all(job.songs);
+  for (const std::filesystem::path& song : job.songs)
+    if (!job.out_dir.empty()) files.outputs.push_back(beats_file(job, song));
+  return files;
 }
 
 Result<> check(const BeatsJob& job) {

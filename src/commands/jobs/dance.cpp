@@ -1,14 +1,13 @@
+#include "baolero/jobs/dance.hpp"
 
 #include <format>
-
 #include "baolero/core/limits.hpp"
+#include "baolero/dance/dance_film.hpp"
 #include "baolero/dance/sync.hpp"
-
 #include "baolero/dialogue/soundtrack.hpp"
 #include "baolero/jobs/cache.hpp"
 #include "baolero/music/tune.hpp"
-#include "dance_crowd.hpp"
-#include "staging.hpp"
+#include "common/film_steps.hpp"
 
 namespace baolero {
 namespace {
@@ -20,13 +19,13 @@ constexpr float formation_depth_m = 0.35f;
 /// Of a song too long for that, only the part is danced, and `skipped_s` says where it begins.
 Result<Song> listen_for_dance(const DanceJob& job, double& skipped_s, const Monitor& monitor) {
   auto song =
-      listen_once(job.show.cache, job.song, {.models = job.models, .until_s = job.hear_s}, monitor);
+      listen_once(job.film.cache, job.song, {.models = job.models, .until_s = job.hear_s}, monitor);
   if (!song) return song;
   if (song->beats.empty())
     monitor.warn(job.song.string() + " has no beat, so the dance is an idle.");
   if (song->duration_s <= limits::max_motion_s) return song;
-  skipped_s = std::min(job.show.start_s, song->duration_s - 1);
-  const double duration_s = std::min(job.show.end_s, song->duration_s) - skipped_s;
+  skipped_s = std::min(job.film.start_s, song->duration_s - 1);
+  const double duration_s = std::min(job.film.end_s, song->duration_s) - skipped_s;
   if (duration_s > limits::max_motion_s)
     return fail(std::format("{} is longer than the limit of {} seconds for one dance.",
                             job.song.string(), limits::max_motion_s),
@@ -37,77 +36,114 @@ Result<Song> listen_for_dance(const DanceJob& job, double& skipped_s, const Moni
   return part;
 }
 
-Result<> dance_to(const DanceJob& job, const std::string& title, const Monitor& monitor) {
-  const ShowOptions& options = job.show;
+Result<Film> film_song(const DanceJob& job, const std::string& title, const Monitor& monitor) {
+  const FilmOptions& options = job.film;
   std::vector<Move> moves = own_moves();
   const auto learned = add_moves(moves, job.moves);
   if (!learned) return std::unexpected(learned.error());
+  const auto cast = open_cast(options, monitor);
+  if (!cast) return std::unexpected(cast.error());
+  for (std::size_t i = 0; job.crowd > 0 && i < cast->actors.size(); ++i)
+    if (!cast->actors[i].avatar().cutouts.empty())
+      return fail(options.avatars[i] + " is a 2D figure, and a crowd is made of 3D avatars.",
+                  "Give --avatar a 3D one, or leave out --crowd.");
 
-  const auto open = job.crowd > 0 ? Show::cast : Show::prepare;
-  auto show = open(options, plain_film(options, job.song), monitor);
-  if (!show) return std::unexpected(show.error());
-  if (auto usable = job.crowd > 0 ? check_crowd(*show) : Result<>(); !usable) return usable;
   double skipped_s = 0;
-  const auto song = listen_for_dance(job, skipped_s, monitor);
+  auto song = listen_for_dance(job, skipped_s, monitor);
   if (!song) return std::unexpected(song.error());
+  if (const Result<> begun = check_start(options, skipped_s + song->duration_s, title); !begun)
+    return std::unexpected(begun.error());
 
-  const auto& members = show->members;
-  const auto plan_for = [&](bool four_legged) {
-    return choreograph(*song, moves, {job.seed, four_legged, *learned});
-  };
-  const Choreography plan = plan_for(std::ranges::all_of(members, &Avatar::four_legged));
-  const double start_s = options.start_s - skipped_s;
   // A picture behind the dancers would not turn with the camera.
-  if (job.cuts && options.background.empty() && !options.framing)
-    show->film.shots =
-        plan_shots(plan, std::span(members).first(job.crowd > 0 ? 1 : members.size()), start_s);
-  if (job.lights)
-    show->film.light = [&](Backdrop backdrop, double time_s) {
-      return light_stage(backdrop, *song, start_s + time_s);
-    };
-  if (job.crowd > 0) {
-    const auto make_part = [&](bool four_legged, std::uint32_t seed, const DancerOptions& dancer) {
-      const Choreography own = choreograph(*song, moves, {seed, four_legged, *learned});
-      return cut(dance_part(*song, moves, own, dancer), options, title, skipped_s);
-    };
-    const double shown_s = std::min(options.end_s - skipped_s, song->duration_s) - start_s;
-    return present_crowd(*show, job, make_part, std::max(shown_s, 0.), monitor);
-  }
-  std::vector<Performance> parts;
-  for (const auto& member : members) {
-    const auto size = static_cast<int>(members.size());
-    const DancerOptions dancer{
-        motion_fps(options),
-        job.accent,
-        job.together,
-        static_cast<int>(parts.size()),
-        size,
-        size > 1 ? formation_depth_m / member->proportions.leg_length_m() : 0};
-    monitor.progress("Choreographing", parts.size(), members.size());
-    // Among people a pony has steps of its own, unless it is told to dance theirs.
-    const bool apart = member->four_legged && job.together == Together::varied;
-    auto part = monitor.proceed().and_then([&] {
-      return cut(dance_part(*song, moves, apart ? plan_for(true) : plan, dancer), options, title,
-                 skipped_s);
-    });
-    if (!part) return std::unexpected(part.error());
-    parts.push_back(std::move(*part));
-  }
-  return show->present(std::move(parts), monitor);
+  const bool turns = job.cuts && options.background.empty();
+  Film film = film_dance(std::move(*song), std::move(moves), cast->actors,
+                         {.dance = {job.seed, job.together, job.accent, options.motion_fps(),
+                                    *learned, formation_depth_m},
+                          .fps = options.fps,
+                          .start_s = options.start_s - skipped_s,
+                          .end_s = options.end_s - skipped_s,
+                          .mirror = options.mirror,
+                          .cuts = turns && !options.framing,
+                          .lights = job.lights,
+                          .crowd = job.crowd},
+                         monitor);
+  for (Shot& shot : film.shots) shot.drifts = turns;
+  film.set_sound(job.song, options.start_s);
+  return film;
+}
+
+/// Unless --avatar has named any.
+void cast_everyone(FilmOptions& film) {
+  if (film.avatars.empty()) film.avatars = {"bun", "girl", "boy", "pony"};
 }
 
 }  // namespace
 
-Result<> run(const DanceJob& job, const Monitor& monitor) {
-  return check(job).and_then([&] { return dance_to(job, job.song.string(), monitor); });
+Flags flags_of(DanceJob& job) {
+  return film_flags(job.film) + move_flags(job.moves, job.seed) +
+         Flags{{"song", "", &job.song, "Any file with sound"},
+               {"--accent",
+                "N",
+                &job.accent,
+                "The amplitude on a strong beat; 1 for none",
+                {.shows_default = true}},
+               choice_flag("--together", job.together,
+                           {{"varied", Together::varied},
+                            {"unison", Together::unison},
+                            {"mirrored", Together::mirrored},
+                            {"canon", Together::canon}},
+                           "How a group dances: varied (default), unison, mirrored or canon"),
+               {"--crowd",
+                "N",
+                &job.crowd,
+                "Fill the floor with so many dancers",
+                {.range = {{1, limits::max_crowd}}}},
+               {"--no-cuts", "", [&job] { job.cuts = false; }, "Keep to one shot"},
+               {"--no-lights", "", [&job] { job.lights = false; }, "Keep the light steady"},
+               models_flag(job.models)};
 }
+
+void fill_in(DanceJob& job) {
+  if (job.crowd > 0) cast_everyone(job.film);
+  fill_in_from(job.film, job.song);
+}
+
+Result<> check(const DanceJob& job) {
+  if (!within(job.accent, 1, 2))
+    return fail(std::format("--accent {} is out of range.", job.accent),
+                "It may be from 1, for none, to 2.");
+  return check(job.film, limits::max_dancers);
+}
+
+JobFiles list_files(const DanceJob& job) {
+  JobFiles files = list_files(job.film, job.crowd > 0 ? job.crowd : job.film.avatars.size());
+  files.reads_all(std::array{job.song, job.moves});
+  return files;
+}
+
+Result<> run(const DanceJob& job, const Monitor& monitor) {
+  return check(job).and_then([&] {
+    return make_film(job.film, monitor, [&] { return film_song(job, job.song.string(), monitor); });
+  });
+}
+
+Flags flags_of(DemoJob& job) { return film_flags(job.film) + Flags{models_flag(job.models)}; }
+
+void fill_in(DemoJob& job) {
+  cast_everyone(job.film);
+  fill_in(job.film, "demo");
+}
+
+Result<> check(const DemoJob& job) { return check(job.film, limits::max_dancers); }
+
+JobFiles list_files(const DemoJob& job) { return list_files(job.film, job.film.avatars.size()); }
 
 Result<> run(const DemoJob& job, const Monitor& monitor) {
   if (auto checked = check(job); !checked) return checked;
   return keep_sound(demo_tune_wav()).and_then([&](const SoundFile& tune) {
-    DanceJob dance{.song = *tune, .models = job.models, .show = job.show};
-    dance.show.cache.clear();  // The tune's file is new each time.
-    return dance_to(dance, "the demo", monitor);
+    DanceJob dance{.song = *tune, .models = job.models, .film = job.film};
+    dance.film.cache.clear();  // The tune's file is new each time.
+    return make_film(dance.film, monitor, [&] { return film_song(dance, "the demo", monitor); });
   });
 }
 

@@ -1,7 +1,6 @@
 #include "baolero/jobs/doctor.hpp"
 
 #include <format>
-
 #include "baolero/cast/cast.hpp"
 #include "baolero/core/text.hpp"
 #include "baolero/dialogue/soundtrack.hpp"
@@ -9,9 +8,10 @@
 #include "baolero/language/understand.hpp"
 #include "baolero/media/captions.hpp"
 #include "baolero/media/devices.hpp"
+#include "baolero/music/listen.hpp"
 #include "baolero/music/tune.hpp"
 #include "baolero/platform/paths.hpp"
-#include "outputs.hpp"
+#include "common/flags.hpp"
 
 namespace baolero {
 namespace {
@@ -21,13 +21,14 @@ constexpr Size trial_size{96, 96};
 Result<std::string> try_drawing() {
   const auto bun = std::make_shared<const Avatar>(make_bun());
   const Take take = perform(bun, {.frames = {PerformanceFrame()}}, 30);
-  return Renderer::create(bun, trial_size).and_then([&](Renderer&& renderer) {
-    return renderer.draw(take.frames[0], plan_camera(*bun, take, 1)[0]).transform([&](auto&&) {
-      if (renderer.kind() == RendererKind::vulkan) return renderer.device_name();
-      const std::string failure = gpu_failure();
-      return renderer.device_name() + ", on the CPU: " +
-             (failure.empty() ? "no GPU was found" : "the GPU failed (" + failure + ")");
-    });
+  return Renderer::create(trial_size).and_then([&](Renderer&& renderer) {
+    return renderer.draw({{{bun, take.frames[0]}}, plan_camera(*bun, take, 1)[0]})
+        .transform([&](auto&&) {
+          if (renderer.kind() == RendererKind::vulkan) return renderer.device_name();
+          const std::string failure = renderer.gpu_failure();
+          return renderer.device_name() + ", on the CPU: " +
+                 (failure.empty() ? "no GPU was found" : "the GPU failed (" + failure + ")");
+        });
   });
 }
 
@@ -93,6 +94,8 @@ Result<std::string> try_program(const std::string& name, const std::string& hint
 
 }  // namespace
 
+Flags flags_of(DoctorJob& job) { return {models_flag(job.models)}; }
+
 std::vector<Finding> run(const DoctorJob& job) {
   const auto says = [](const char* text) { return [=](auto&&) { return std::string(text); }; };
   const std::vector<float> silence(listening_rate);
@@ -104,8 +107,10 @@ std::vector<Finding> run(const DoctorJob& job) {
        understand("hello", {.models = job.models}).transform(says("Chinese and English"))},
       {"fonts", Captioner::create(trial_size).transform(says("Noto and DejaVu"))},
       {"decoders", try_decoders()}};
-  for (const auto& [extension, kind] : video_types)
-    findings.emplace_back("codecs of " + std::string(extension), try_codec(extension, kind));
+  for (const SinkType& type : sink_types())
+    if (type.holds == SinkType::Holds::video)
+      findings.emplace_back("codecs of " + std::string(type.extension),
+                            try_codec(type.extension, type.video));
   findings.emplace_back("cameras", try_devices("camera", list_cameras()), false);
   findings.emplace_back("microphones", try_devices("microphone", list_microphones()), false);
   findings.emplace_back("display", try_display(), false);

@@ -1,5 +1,6 @@
-#include <format>
+#include "baolero/jobs/learn.hpp"
 
+#include <format>
 #include "baolero/avatar/actor.hpp"
 #include "baolero/capture/solve.hpp"
 #include "baolero/cast/cast.hpp"
@@ -10,11 +11,12 @@
 #include "baolero/dance/sync.hpp"
 #include "baolero/formats/motion.hpp"
 #include "baolero/formats/moves.hpp"
-#include "baolero/jobs/jobs.hpp"
+#include "baolero/jobs/choices.hpp"
+#include "baolero/music/listen.hpp"
 #include "baolero/platform/whole_file.hpp"
-#include "outputs.hpp"
-#include "show.hpp"
-#include "stills.hpp"
+#include "baolero/sinks/stills.hpp"
+#include "common/flags.hpp"
+#include "common/inputs.hpp"
 
 namespace baolero {
 namespace {
@@ -62,10 +64,8 @@ struct Previewer {
     Stills sheet(12, take.frames.size(), tile);
     for (std::size_t t = 0; t < take.frames.size(); ++t) {
       if (!sheet.wants(t)) continue;
-      const auto added =
-          renderer.draw(take.frames[t], cameras[t]).and_then([&](const Image& picture) {
-            return sheet.add(t, picture);
-          });
+      const auto added = renderer.draw({{{avatar, take.frames[t]}}, cameras[t]})
+                             .and_then([&](const Image& picture) { return sheet.add(t, picture); });
       if (!added) return std::unexpected(added.error());
     }
     return encode_png(sheet.image());
@@ -128,12 +128,33 @@ Result<bool> store_moves(std::vector<Move>& moves, const fs::path& clip, const f
 
 }  // namespace
 
+Flags flags_of(LearnJob& job) {
+  return Flags{{"file", "", &job.clips, "Videos or motion files"},
+               {"--moves", "DIR", &job.moves, "The folder to add them to", {.required = true}},
+               person_flag(job.tracker),
+               models_flag(job.tracker.models)} +
+         motion_flags(job.clip, job.motion_map);
+}
+
+Result<> check(const LearnJob& job) {
+  if (job.clips.empty() || job.moves.empty())
+    return fail("there is no clip, or no folder for its moves.", "Give both: CLIP --moves DIR.");
+  return {};
+}
+
+JobFiles list_files(const LearnJob& job) {
+  JobFiles files{.updated = {job.moves}};
+  files.reads_all(job.clips);
+  files.reads(job.motion_map);
+  return files;
+}
+
 Result<std::string> run(const LearnJob& job, const Monitor& monitor) {
   const auto avatar = check(job).and_then([] { return make_character("girl"); });
   if (!avatar) return std::unexpected(avatar.error());
   if (std::error_code error; fs::exists(job.moves, error) && !fs::is_directory(job.moves, error))
     return fail(job.moves.string() + " is not a folder.", "Give --moves a folder, old or new.");
-  auto renderer = Renderer::create(*avatar, Previewer::tile);
+  auto renderer = Renderer::create(Previewer::tile);
   if (!renderer) return std::unexpected(renderer.error());
   Previewer previewer{*avatar, std::move(*renderer)};
 

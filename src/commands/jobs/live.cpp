@@ -1,12 +1,16 @@
 #include "baolero/jobs/live.hpp"
 
 #include <format>
-
+#include "baolero/core/limits.hpp"
+#include "baolero/jobs/choices.hpp"
 #include "baolero/live/vmc.hpp"
 #include "baolero/media/video_reader.hpp"
 #include "baolero/platform/file_ledger.hpp"
-#include "live_files.hpp"
-#include "screen.hpp"
+#include "baolero/sinks/compositor.hpp"
+#include "common/film_steps.hpp"
+#include "live/live_files.hpp"
+#include "live/recording.hpp"
+#include "live/screen.hpp"
 
 namespace baolero {
 namespace {
@@ -17,15 +21,22 @@ struct Sources {
 };
 
 /// Only a VRM can be the model at the other end of VMC too, so no other avatar has any.
-std::shared_ptr<const RawBones> raw_bones_of(const Show& show) {
-  if (!show.formats[0].starts_with("VRM")) return nullptr;
-  return std::make_shared<const RawBones>(*show.members[0], show.formats[0] == "VRM 0.x");
+std::shared_ptr<const RawBones> raw_bones_of(const Cast& cast) {
+  if (!cast.formats[0].starts_with("VRM")) return nullptr;
+  return std::make_shared<const RawBones>(cast.actors[0].avatar(), cast.formats[0] == "VRM 0.x");
 }
 
-Result<> open_source(const Endpoint& end, const LiveJob& job, const Show& show,
+/// The avatar at rest, for as long as anyone asks. The session gives it its poses.
+Film film_at_rest(const Actor& actor, double fps) {
+  const TakeView resting(fps, 1, [rest = actor.frame()](std::size_t) { return &rest; });
+  return film_of({{actor.avatar().name, {actor.shared_avatar(), resting}}});
+}
+
+Result<> open_source(const Endpoint& end, const LiveJob& job, const Cast& cast,
                      const Monitor& monitor, Sources& sources) {
   using enum Endpoint::Kind;
-  const DeviceOptions options{for_avatar(job.tracker, *show.group), job.show_camera, job.loop};
+  const DeviceOptions options{for_avatar(job.tracker, cast.actors[0].avatar()), job.show_camera,
+                              job.loop};
   const auto keep = [&](OpenedSource opened, bool sound = false) {
     sources.sound |= sound;
     return std::move(opened).transform(
@@ -34,7 +45,7 @@ Result<> open_source(const Endpoint& end, const LiveJob& job, const Show& show,
   if (end.kind == camera) return keep(open_camera(end.name, options));
   if (end.kind == mic) return keep(open_microphone(end.name), true);
   if (end.kind == udp) return keep(listen_for_landmarks(end.address));
-  if (end.kind == vmc) return keep(listen_for_vmc(end.address, raw_bones_of(show)));
+  if (end.kind == vmc) return keep(listen_for_vmc(end.address, raw_bones_of(cast)));
   if (end.kind == stream) return keep(listen_for_stream(end.address));
   if (is_motion_file(end.name))
     return keep(open_motion(end.name, {}, monitor).transform([&](LoadedMotion&& motion) {
@@ -49,19 +60,19 @@ Result<> open_source(const Endpoint& end, const LiveJob& job, const Show& show,
 /// Everything that a session feeds. It outlives the session.
 class LiveSinks {
  public:
-  Result<> open(const Endpoints& ends, const LiveJob& job, Show& show, bool sound,
-                const Monitor& monitor) {
+  Result<> open(const Endpoints& ends, const LiveJob& job, const Cast& cast, const Film& film,
+                bool sound, const Monitor& monitor) {
     std::vector<PictureSink*> viewers;
     for (const Endpoint& end : ends.sinks)
-      if (auto opened = open_sink(end, job, show); !opened) return opened;
+      if (auto opened = open_sink(end, job, cast, film.size); !opened) return opened;
     std::ranges::transform(viewers_, std::back_inserter(viewers),
                            [](auto& viewer) { return viewer.get(); });
-    screen_ = std::make_unique<Screen>(show, viewers);
+    screen_ = std::make_unique<Screen>(film, job.film, viewers);
     sinks_.emplace_back([this](const Moment& moment) { screen_->add(moment); });
     for (const std::filesystem::path& path : ends.recordings) {
-      const std::optional<VideoKind> kind = video_kind(path);
-      if (auto opened = kind ? screen_->record(path, *kind, sound, monitor)
-                             : record_motion(path, show, monitor);
+      const bool video = find_sink_type(path)->holds == SinkType::Holds::video;
+      if (auto opened = video ? screen_->record(path, sound, monitor)
+                              : record_motion(path, cast.actors[0], film, monitor);
           !opened)
         return opened;
     }
@@ -103,8 +114,7 @@ class LiveSinks {
     const auto note = [&](const Result<>& result) {
       if (outcome_) outcome_ = result;
     };
-    note(screen_->finish());
-    warn_of_gpu_failure(monitor);
+    note(screen_->finish(monitor));
     for (auto& [recorder, failed] : motions_)
       if (!failed) note(recorder->finish(monitor));
     return outcome_;
@@ -116,21 +126,20 @@ class LiveSinks {
     bool failed = false;
   };
 
-  Result<> open_sink(const Endpoint& end, const LiveJob& job, const Show& show) {
+  Result<> open_sink(const Endpoint& end, const LiveJob& job, const Cast& cast, Size size) {
     using enum Endpoint::Kind;
     if (end.kind == window || end.kind == web)
-      return (end.kind == web ? open_web(end.address, show.film.size) : open_window(show.film.size))
+      return (end.kind == web ? open_web(end.address, size) : open_window(size))
           .transform([&](auto viewer) { viewers_.push_back(std::move(viewer)); });
-    return (end.kind == vmc ? send_vmc(end.address, show.group, job.vrm1_names,
-                                       job.vmc_normalised ? nullptr : raw_bones_of(show))
-                            : send_stream(end.address, std::clamp(job.show.fps, 10., 60.)))
+    return (end.kind == vmc ? send_vmc(end.address, cast.actors[0].shared_avatar(), job.vrm1_names,
+                                       job.vmc_normalised ? nullptr : raw_bones_of(cast))
+                            : send_stream(end.address, std::clamp(job.film.fps, 10., 60.)))
         .transform([&](Sink&& sink) { sinks_.push_back(std::move(sink)); });
   }
 
-  Result<> record_motion(const std::filesystem::path& path, const Show& show,
+  Result<> record_motion(const std::filesystem::path& path, const Actor& actor, const Film& film,
                          const Monitor& monitor) {
-    motions_.push_back({std::make_unique<MotionRecorder>(path, show.group, show.actors[0],
-                                                         std::min(show.options.fps, 60.))});
+    motions_.push_back({std::make_unique<MotionRecorder>(path, actor, film)});
     MotionRecorder* recorder = motions_.back().recorder.get();
     sinks_.emplace_back([recorder](const Moment& moment) { recorder->add(moment); });
     return recorder->open(monitor);
@@ -150,7 +159,7 @@ std::string attend(Session& session, LiveSinks& sinks, SettingsFile& settings,
   Tally total;
   Tally shown;
   double shown_s = began_s;
-  for (long turn = 1; !monitor.cancelled() && live_clock_s() - began_s < job.show.end_s; ++turn) {
+  for (long turn = 1; !monitor.cancelled() && live_clock_s() - began_s < job.film.end_s; ++turn) {
     sleep_until_s(live_clock_s() + 0.01);
     for (const std::string& key : sinks.take_keys()) session.press(key);
     if (job.keys)
@@ -180,6 +189,68 @@ std::string attend(Session& session, LiveSinks& sinks, SettingsFile& settings,
 
 }  // namespace
 
+Flags flags_of(LiveJob& job) {
+  return Flags{{"--from",
+                "SOURCE",
+                &job.sources,
+                "camera (default), mic, udp:PORT, vmc:PORT, stream:PORT or a file; repeat it for "
+                "more",
+                {.words = {"camera", "mic"}}},
+               {"--to",
+                "SINK",
+                &job.sinks,
+                "window (default), web:PORT, vmc:HOST:PORT, stream:HOST:PORT or a file; repeat it "
+                "for more",
+                {.words = {"window"}}}} +
+         film_flags(job.film, {.live = true}) + tracking_flags(job.tracker) +
+         move_flags(job.moves, job.seed) +
+         Flags{{"--dance", "", &job.dance, "Dance to the sound, in place of lip-sync"},
+               {"--latency", "MS", &job.latency_ms, "Dance so much sooner"},
+               {"--settings", "FILE", &job.settings,
+                "JSON of smoothing, keys and gestures, which is read again when it changes"},
+               {"--calibrate", "", &job.calibrate, "Calibrate afresh"},
+               {"--calibration", "FILE", &job.calibration, "Where the calibration is remembered"},
+               {"--standing", "", [&job] { job.seated = false; }, "Track the legs"},
+               {"--seated",
+                "",
+                [&job] { job.seated = true; },
+                "Rest the legs (default: found out)",
+                {.excludes = "--standing"}},
+               {"--loop", "", &job.loop, "Start a file again at its end"},
+               {"--show-camera", "", &job.show_camera, "Put the camera's own picture in a corner"},
+               {"--vrm1-names", "", &job.vrm1_names,
+                "Send expressions over VMC by their VRM 1.0 names"},
+               {"--vmc-normalised", "", &job.vmc_normalised,
+                "Send normalised bones over VMC, for a receiver with another model"}};
+}
+
+void fill_in(LiveJob& job) {
+  if (job.film.avatars.empty()) job.film.avatars = {"bun"};
+  if (job.sinks.empty() && job.film.outputs.empty()) job.sinks = {"window"};
+}
+
+Result<> check(const LiveJob& job) {
+  if (!within(job.latency_ms, -limits::max_latency_ms, limits::max_latency_ms))
+    return fail(std::format("--latency {} is out of range.", job.latency_ms),
+                std::format("It may be from -{0} to {0} milliseconds.", limits::max_latency_ms));
+  return parse_endpoints(job).and_then([&](const Endpoints& ends) {
+    FilmOptions film = job.film;
+    film.outputs = ends.recordings;
+    return check(film, 1, {.live = true});
+  });
+}
+
+JobFiles list_files(const LiveJob& job) {
+  JobFiles files = list_files(job.film);
+  const Endpoints ends = parse_endpoints(job).value_or(Endpoints());
+  files.outputs = ends.recordings;
+  for (const Endpoint& source : ends.sources)
+    if (source.kind == Endpoint::Kind::file) files.reads(source.name);
+  files.reads_all(std::array{job.moves, job.settings});
+  if (!job.calibration.empty()) files.updated = {job.calibration};
+  return files;
+}
+
 Result<std::string> run(const LiveJob& job, const Monitor& monitor) {
   const auto ends = check(job).and_then([&] { return parse_endpoints(job); });
   if (!ends) return std::unexpected(ends.error());
@@ -187,41 +258,46 @@ Result<std::string> run(const LiveJob& job, const Monitor& monitor) {
     return std::unexpected(claimed.error());
   for (const std::filesystem::path& path : ends->recordings)
     if (const auto trial = StagedFile::create(path); !trial) return std::unexpected(trial.error());
-  ShowOptions options = job.show;
-  options.outputs.clear();
-  auto show = Show::prepare(options, plain_film(options, {}), monitor);
-  if (!show) return std::unexpected(show.error());
+  FilmOptions options = job.film;
+  options.outputs = ends->recordings;
+  const auto cast = open_cast(options, monitor);
+  if (!cast) return std::unexpected(cast.error());
+  const Actor& actor = cast->actors[0];
+  const auto film = stage_film(options, monitor, [&] { return film_at_rest(actor, options.fps); });
+  if (!film) return std::unexpected(film.error());
+  if (const Result<> lettered = warn_of_missing_glyphs(*film, monitor); !lettered)
+    return std::unexpected(lettered.error());
 
   std::vector<Move> moves = own_moves();
   std::ranges::move(own_reactions(), std::back_inserter(moves));
   const auto learned = add_moves(moves, job.moves);
   if (!learned) return std::unexpected(learned.error());
-  SettingsFile settings(job.settings, *show->group, moves);
+  SettingsFile settings(job.settings, actor.avatar(), moves);
   auto first_settings = settings.read();
   if (!first_settings) return std::unexpected(first_settings.error());
   CalibrationFile calibration(job, *ends, monitor);
 
   Sources sources;
   for (const Endpoint& end : ends->sources)
-    if (const auto opened = open_source(end, job, *show, monitor, sources); !opened)
+    if (const auto opened = open_source(end, job, *cast, monitor, sources); !opened)
       return std::unexpected(opened.error());
   if (job.dance && !sources.sound) monitor.warn("--dance has no sound to hear. Add --from mic.");
   LiveSinks sinks;
-  if (const auto opened = sinks.open(*ends, job, *show, sources.sound, monitor); !opened)
+  if (const auto opened = sinks.open(*ends, job, *cast, *film, sources.sound, monitor); !opened)
     return std::unexpected(opened.error());
 
   std::string summary;
   {
     Session session(std::move(sources.all),
-                    Performer({std::move(moves),
-                               {job.seed, show->group->four_legged, *learned},
-                               job.dance,
-                               job.latency_ms / 1000,
-                               options.mirror,
-                               calibration.known(),
-                               job.seated},
-                              std::move(*first_settings)),
-                    show->actors[0], show->group, sinks.take_sinks(), motion_fps(options));
+                    LivePerformer({std::move(moves),
+                                   {job.seed, actor.avatar().four_legged, *learned},
+                                   job.dance,
+                                   job.latency_ms / 1000,
+                                   options.mirror,
+                                   calibration.known(),
+                                   job.seated},
+                                  std::move(*first_settings)),
+                    actor, actor.shared_avatar(), sinks.take_sinks(), options.motion_fps());
     monitor.status("live" + sinks.urls());
     summary = attend(session, sinks, settings, calibration, job, monitor);
   }

@@ -2,15 +2,15 @@
 
 #include <format>
 #include <set>
-
 #include "baolero/core/limits.hpp"
 #include "baolero/core/text.hpp"
 #include "baolero/formats/gltf.hpp"
 #include "baolero/pack/pack.hpp"
 #include "baolero/platform/whole_file.hpp"
-#include "pack_clip.hpp"
-#include "show.hpp"
-#include "wardrobe.hpp"
+#include "common/flags.hpp"
+#include "common/inputs.hpp"
+#include "common/wardrobe.hpp"
+#include "pack/pack_clip.hpp"
 
 namespace baolero {
 namespace {
@@ -78,6 +78,38 @@ FileCost cost_of_input(const PackJob& job, const Avatar& avatar) {
 }
 
 }  // namespace
+
+Flags flags_of(PackJob& job) {
+  return {{"avatar", "", &job.avatar, "A file, or one of our cast"},
+          {"--for",
+           "NAME|FILE",
+           &job.profile,
+           "web, mobile, desktop, vr, or a profile's file",
+           {.words = {"web", "mobile", "desktop", "vr"}, .required = true}},
+          {"--motion", "FILE", &job.motions, "Motion to go with it; repeat it for more"},
+          {"--tolerance", "MM", &job.tolerance_mm,
+           "How far the motion may move the skin, in millimetres"},
+          outputs_flag(job.outputs, "A .glb or .vrm to write, or a .bclip of the motion alone"),
+          overwrite_flag(&job.overwrite),
+          outfits_flag(job.outfits),
+          bone_map_flag(job.bone_map),
+          {"--json", "", &job.json, "Print the report as JSON"}};
+}
+
+void fill_in(PackJob& job) {
+  const auto stem = [](const std::filesystem::path& name) { return name.stem().string(); };
+  name_by_default(job, {stem(job.avatar) + "-" + stem(job.profile) + ".glb"});
+}
+
+JobFiles list_files(const PackJob& job) {
+  JobFiles files{.outputs = job.outputs, .if_taken = job.if_taken};
+  files.reads(job.avatar, InputFile::Kind::model);
+  files.reads_all(job.outfits, InputFile::Kind::outfit);
+  files.reads_all(job.motions);
+  files.reads(job.profile);
+  files.reads(job.bone_map);
+  return files;
+}
 
 Result<> check(const PackJob& job) {
   if (const float tolerance_mm = job.tolerance_mm.value_or(1); std::isnan(tolerance_mm) ||

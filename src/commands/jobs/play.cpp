@@ -1,12 +1,14 @@
-#include <format>
+#include "baolero/jobs/play.hpp"
 
+#include <format>
 #include "baolero/animate/splice.hpp"
 #include "baolero/core/limits.hpp"
+#include "baolero/dance/choreography.hpp"
 #include "baolero/dance/sync.hpp"
 #include "baolero/formats/motion.hpp"
 #include "baolero/jobs/cache.hpp"
 #include "baolero/media/mono_reader.hpp"
-#include "show.hpp"
+#include "common/film_steps.hpp"
 
 namespace baolero {
 namespace {
@@ -37,7 +39,7 @@ Result<Performance> load_spliced(const PlayJob& job, const Monitor& monitor) {
 
 Result<Performance> keep_time(const Performance& motion, const PlayJob& job,
                               const Monitor& monitor) {
-  return listen_once(job.show.cache, job.audio, {job.models}, monitor)
+  return listen_once(job.film.cache, job.audio, {job.models}, monitor)
       .and_then([&](const Song& song) -> Result<Performance> {
         auto fitted = fit_to_tempo(motion, song);
         if (!fitted)
@@ -56,20 +58,16 @@ bool faces_away(const Performance& performance) {
   return facing < -0.4f * performance.frames.size();
 }
 
-}  // namespace
-
-Result<> run(const PlayJob& job, const Monitor& monitor) {
-  const ShowOptions& show = job.show;
-  auto motion = check(job)
-                    .and_then([&] { return load_spliced(job, monitor); })
-                    .and_then([&](Performance&& whole) {
-                      return job.sync ? keep_time(whole, job, monitor) : std::move(whole);
-                    })
-                    .and_then([&](const Performance& whole) {
-                      return cut(whole, show,
-                                 job.motions.size() == 1 ? job.motions[0].string() : "the motion");
-                    });
-  if (!motion) return std::unexpected(motion.error());
+Result<Film> film_motion(const PlayJob& job, const Monitor& monitor) {
+  const FilmOptions& options = job.film;
+  Result<Performance> motion = load_spliced(job, monitor);
+  if (motion && job.sync) motion = keep_time(*motion, job, monitor);
+  const Result<> usable = motion.and_then([&](const Performance& whole) {
+    return check_start(options, whole.duration_s(),
+                       job.motions.size() == 1 ? job.motions[0].string() : "the motion");
+  });
+  if (!usable) return std::unexpected(usable.error());
+  motion = trim(*motion, options.start_s, options.end_s);
   if (!job.audio.empty())
     if (const auto sound = MonoReader::open(job.audio, listening_rate); !sound)
       return std::unexpected(sound.error());
@@ -77,11 +75,49 @@ Result<> run(const PlayJob& job, const Monitor& monitor) {
   const bool turns_round = !job.turn && faces_away(*motion);
   if (turns_round)
     monitor.warn("the motion faces away, and is turned round. --turn 0 leaves it as it is.");
-  return Show::prepare(show, plain_film(show, job.audio), monitor).and_then([&](Show&& ready) {
-    return ready.present(
-        {place(std::move(*motion), job.turn.value_or(turns_round ? 180 : 0) * degree, Vec3(0))},
-        monitor);
+  const float turn = job.turn.value_or(turns_round ? 180 : 0) * degree;
+  return open_cast(options, monitor).transform([&](const Cast& cast) {
+    Film film =
+        film_solo(cast.actors[0], place(std::move(*motion), turn, Vec3(0)), options, monitor);
+    film.set_sound(job.audio, options.start_s);
+    return film;
   });
+}
+
+}  // namespace
+
+Flags flags_of(PlayJob& job) {
+  return film_flags(job.film) + motion_flags(job.clip, job.motion_map) +
+         Flags{{"motion", "", &job.motions, "BVH, VRMA, glTF, GLB, FBX, TRC or JSON files"},
+               {"--audio", "SONG", &job.audio, "Sound to go with it"},
+               {"--sync", "", &job.sync, "Fit the motion to the tempo of --audio, with accents"},
+               {"--turn", "DEGREES", &job.turn,
+                "Turn it to the left (default: 180 if it faces away, or else 0)"},
+               models_flag(job.models)};
+}
+
+void fill_in(PlayJob& job) { fill_in_from(job.film, job.motions.front()); }
+
+Result<> check(const PlayJob& job) {
+  if (job.motions.empty()) return fail("there is no motion to play.", "Name a motion file.");
+  if (job.sync && job.audio.empty())
+    return fail("--sync has no song to keep time with.", "Add --audio SONG.");
+  if (!within(job.turn.value_or(0), -360, 360))
+    return fail(std::format("--turn {} is out of range.", job.turn.value_or(0)),
+                "It may be from -360 to 360 degrees.");
+  return check(job.film);
+}
+
+JobFiles list_files(const PlayJob& job) {
+  JobFiles files = list_files(job.film);
+  files.reads_all(job.motions);
+  files.reads_all(std::array{job.motion_map, job.audio});
+  return files;
+}
+
+Result<> run(const PlayJob& job, const Monitor& monitor) {
+  return check(job).and_then(
+      [&] { return make_film(job.film, monitor, [&] { return film_motion(job, monitor); }); });
 }
 
 }  // namespace baolero

@@ -1,17 +1,17 @@
 #include "baolero/jobs/script.hpp"
 
+#include <format>
 #include "baolero/capture/solve.hpp"
 #include "baolero/cast/cast.hpp"
 #include "baolero/core/text.hpp"
 #include "baolero/jobs/cache.hpp"
 #include "baolero/media/sound_reader.hpp"
 #include "baolero/music/tune.hpp"
-#include "baolero/platform/file_ledger.hpp"
-#include "script_film.hpp"
-#include "shards.hpp"
-#include "show.hpp"
-#include "story.hpp"
-#include "wardrobe.hpp"
+#include "baolero/platform/paths.hpp"
+#include "baolero/script/script.hpp"
+#include "common/film_steps.hpp"
+#include "common/wardrobe.hpp"
+#include "story/stage_message.hpp"
 
 namespace baolero {
 namespace {
@@ -19,14 +19,14 @@ namespace {
 Result<Performance> capture_for_script(const ScriptJob& job, const std::filesystem::path& path,
                                        double start_s, double end_s, int person,
                                        const Monitor& monitor) {
-  TrackOptions options{.start_s = start_s, .end_s = end_s, .fps = motion_fps(job.show)};
+  TrackOptions options{.start_s = start_s, .end_s = end_s, .fps = job.film.motion_fps()};
   if (!job.models.empty()) options.tracker.models = job.models;
   options.tracker.person = person;
   return VideoReader::open(path, start_s)
       .and_then(
-          [&](VideoReader&& video) { return track_once(job.show.cache, video, options, monitor); })
+          [&](VideoReader&& video) { return track_once(job.film.cache, video, options, monitor); })
       .transform([&](const LandmarkTrack& track) {
-        return solve_motion(track, motion_fps(job.show)).performance;
+        return solve_motion(track, job.film.motion_fps()).performance;
       });
 }
 
@@ -40,7 +40,7 @@ ScriptSources sources_for(const ScriptJob& job, float aspect, const Monitor& mon
       .avatar =
           [&](const std::string& name) {
             if (!name.contains('/')) return make_character(name);
-            return open_avatar(name, {}, job.show.backends).transform([&](LoadedAvatar&& loaded) {
+            return open_avatar(name, {}, job.film.backends).transform([&](LoadedAvatar&& loaded) {
               pass_on(loaded.warnings, name, monitor);
               return loaded.avatar;
             });
@@ -63,38 +63,58 @@ ScriptSources sources_for(const ScriptJob& job, float aspect, const Monitor& mon
           [&, aspect](const std::string& message, std::uint32_t seed,
                       const std::vector<std::shared_ptr<const Avatar>>& cast) {
             return stage_message(message, {.seed = seed, .models = job.models}, cast,
-                                 {job.show.fps, aspect}, monitor);
+                                 {job.film.fps, aspect}, monitor);
           },
       .print = job.print};
 }
 
+Result<Film> film_script(const ScriptJob& job, const Monitor& monitor) {
+  const FilmOptions& film = job.film;
+  const ScriptOptions options{.arguments = job.arguments,
+                              .fps = film.fps,
+                              .aspect = film.size.value_or(landscape).aspect(),
+                              .start_s = film.start_s,
+                              .end_s = film.end_s,
+                              .background = film.background,
+                              .set = film.built_set(),
+                              .wind_m_s = film.wind_m_s,
+                              .framing = film.framing.value_or(Framing::whole),
+                              .voice = film.voice,
+                              .models = job.models};
+  return play_script(job.script, options, sources_for(job, options.aspect, monitor), monitor);
+}
+
 }  // namespace
 
+Flags flags_of(ScriptJob& job) {
+  return film_flags(job.film, {},
+                    {"--avatar", "--bone-map", "--outfit", "--expression", "--mirror"}) +
+         Flags{{"script", "", &job.script, "A Lua file"},
+               {"arguments",
+                "",
+                &job.arguments,
+                "Words for the script, and files that it may read",
+                {.required = false}},
+               voice_flag(job.film.voice),
+               models_flag(job.models)};
+}
+
+void fill_in(ScriptJob& job) { fill_in(job.film, job.script.stem()); }
+
+Result<> check(const ScriptJob& job) { return check(job.film); }
+
+JobFiles list_files(const ScriptJob& job) {
+  using Kind = InputFile::Kind;
+  JobFiles files = list_files(job.film, limits::max_script_actors);
+  files.reads(job.script, Kind::script);
+  for (const std::string& argument : job.arguments)
+    files.reads(argument, extension_of(argument) == ".json" ? Kind::outfit : Kind::model);
+  return files;
+}
+
 Result<> run(const ScriptJob& job, const Monitor& monitor) {
-  const ShowOptions& show = job.show;
-  // A name that cannot be written is told before the script is played.
-  if (auto checked = check(job).and_then([&] { return stage_outputs(show); }); !checked)
-    return std::unexpected(checked.error());
-  const Size size = show.size.value_or(landscape);
-  const ScriptOptions options{.arguments = job.arguments,
-                              .fps = show.fps,
-                              .aspect = size.aspect(),
-                              .start_s = show.start_s,
-                              .end_s = show.end_s,
-                              .background = show.background,
-                              .wind_m_s = show.wind_m_s,
-                              .framing = show.framing.value_or(Framing::whole),
-                              .voice = show.voice,
-                              .models = job.models};
-  auto footage =
-      play_script(job.script, options, sources_for(job, size.aspect(), monitor), monitor);
-  if (!footage) return std::unexpected(footage.error());
-  std::ranges::for_each(footage->inputs, note_read);
-  return stage_outputs(show).and_then([&](Outputs&& outputs) {
-    return film_footage(*footage, show, outputs, monitor).and_then([&] {
-      return outputs.commit(monitor);
-    });
-  });
+  return check(job).and_then(
+      [&] { return make_film(job.film, monitor, [&] { return film_script(job, monitor); }); });
 }
 
 }  // namespace baolero

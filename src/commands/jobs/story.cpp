@@ -1,20 +1,16 @@
-#include "baolero/story/story.hpp"
+#include "baolero/jobs/story.hpp"
 
 #include <algorithm>
-#include <format>
-
-#include "baolero/animate/splice.hpp"
 #include "baolero/cast/cast.hpp"
-#include "baolero/core/text.hpp"
+#include "baolero/core/limits.hpp"
 #include "baolero/formats/actions.hpp"
 #include "baolero/language/understand.hpp"
-#include "baolero/media/captions.hpp"
 #include "baolero/plan/xml.hpp"
-#include "baolero/stage/group.hpp"
-#include "show.hpp"
-#include "story.hpp"
-#include "story_text.hpp"
-#include "story_voices.hpp"
+#include "baolero/story/story.hpp"
+#include "common/film_steps.hpp"
+#include "story/stage_message.hpp"
+#include "story/story_text.hpp"
+#include "story/story_voices.hpp"
 
 namespace baolero {
 namespace {
@@ -48,161 +44,62 @@ void recast(const StoryJob& job, Plan& plan, const Monitor& monitor) {
   };
   const std::filesystem::path folder = plan.file.parent_path();
   settle(plan.scene.set, folder);
+  if (!job.film.built_set().empty()) settle(plan.scene.set = job.film.set, "");
   for (CastMember& member : plan.cast) settle(member.avatar, folder);
   for (PlannedProp& prop : plan.props) settle(prop.kind, folder);
   for (PlannedAction& action : plan.actions) settle(action.motion, folder);
-  for (std::size_t i = 0; i < job.avatars.size(); ++i) {
+  for (std::size_t i = 0; i < job.film.avatars.size(); ++i) {
     if (i < plan.cast.size())
-      settle(plan.cast[i].avatar = job.avatars[i], "");
+      settle(plan.cast[i].avatar = job.film.avatars[i], "");
     else
-      monitor.warn("the story has no part for " + job.avatars[i] + ".");
+      monitor.warn("the story has no part for " + job.film.avatars[i] + ".");
   }
 }
 
-/// A motion file, the move of that name, or two of our grooves that the seed picks.
-Result<Performance> motion_for(const PlannedAction& action, std::uint32_t seed,
-                               const Monitor& monitor) {
-  if (action.motion.contains('.'))
-    return open_motion(action.motion, {}, monitor).transform([](LoadedMotion&& loaded) {
-      return std::move(loaded.performance);
-    });
-  if (action.motion.empty() && action.name == "motion")
-    return fail("the action names no motion.", "Add motion=\"FILE\".");
-  std::vector<Performance> fitting;
-  std::string names;
-  for (const Move& move : own_moves()) {
-    if (move.four_legged) continue;
-    add_to_list(names, move.name);
-    if (action.motion.empty() ? move.role == Role::groove && move.style == "pop"
-                              : move.name == action.motion)
-      fitting.push_back(move.motion);
+Result<Cast> open_story_cast(FilmOptions options, const Plan& plan, const Monitor& monitor) {
+  options.avatars.clear();
+  for (const CastMember& member : plan.cast) {
+    options.avatars.push_back(member.avatar);
+    if (!is_cast_name(member.avatar) || is_character(member.avatar)) continue;
+    const Error unknown = make_character(member.avatar).error();
+    return std::unexpected(error_at(plan, member.line, unknown.message, unknown.hint));
   }
-  if (fitting.empty())
-    return fail("there is no move called \"" + printable(action.motion, '?') + "\".",
-                "Name a motion file, or one of " + names + ".");
-  const std::size_t first = seed % fitting.size();
-  return fitting.size() == 1
-             ? fitting[0]
-             : splice(std::array{fitting[first], fitting[(first + 5) % fitting.size()]});
+  return open_cast(options, monitor);
 }
 
-/// Keeps the part from --start to --end.
-Result<> cut_story(Story& story, const ShowOptions& show) {
-  auto lead = cut(story.lead, show, "the story");
-  if (!lead) return std::unexpected(lead.error());
-  story.lead = std::move(*lead);
-  const std::size_t count = story.lead.frames.size();
-  const std::size_t first =
-      std::min<std::size_t>(std::lround(show.start_s * show.fps), story.cameras.size() - count);
-  const auto keep = [&](auto& list) {
-    list.erase(list.begin(), list.begin() + first);
-    list.resize(count);
-  };
-  keep(story.cameras);
-  keep(story.lead_take.frames);
-  for (Take& take : story.takes) keep(take.frames);
-  for (Utterance& caption : story.captions) caption.start_s -= static_cast<float>(show.start_s);
-  return {};
-}
-
-Result<> add_captions(Film& film, const Story& story, const Monitor& monitor) {
-  return Captioner::create(film.size).transform([&](Captioner&& made) {
-    std::string all;
-    for (const Utterance& caption : story.captions) all += caption.text;
-    if (const std::string lacking = made.missing(all); !lacking.empty())
-      monitor.warn("the captions' fonts lack " + lacking + ".");
-    film.overlay = [captioner = std::move(made), &story](Image& picture, double time_s) mutable {
-      for (const Utterance& caption : story.captions)
-        if (const auto since_s = static_cast<float>(time_s - caption.start_s);
-            since_s >= 0 && since_s < caption.duration_s)
-          captioner.draw(picture, caption.text,
-                         ramp(-0.05f, 0.1f, std::min(since_s, caption.duration_s - since_s)));
-    };
-  });
-}
-
-Result<> film_story(const StoryJob& job, const Plan& plan, std::span<const Action> actions,
-                    const Monitor& monitor) {
-  ShowOptions options = job.show;
-  options.avatar = plan.cast[0].avatar;
-  options.partners.clear();
-  for (const CastMember& member : std::span(plan.cast).subspan(1))
-    options.partners.push_back(member.avatar);
-  for (const CastMember& member : plan.cast)
-    if (const auto made = is_cast_name(member.avatar) && !is_character(member.avatar)
-                              ? make_character(member.avatar)
-                              : nullptr;
-        !made)
-      return std::unexpected(error_at(plan, member.line, made.error().message, made.error().hint));
-  auto show = Show::cast(options, plain_film(options, job.audio), monitor);
-  if (!show) return std::unexpected(show.error());
-  if (auto written = show->outputs.write(".xml", [&] { return encode_plan(plan); }); !written)
-    return written;
-
-  Film& film = show->film;
-  const auto motion = [&](const PlannedAction& action) {
-    return motion_for(action, plan.seed, monitor);
-  };
+Result<Film> film_plan(const StoryJob& job, const Plan& plan, std::span<const Action> actions,
+                       const Monitor& monitor) {
+  const FilmOptions& options = job.film;
+  auto cast = open_story_cast(options, plan, monitor);
+  if (!cast) return std::unexpected(cast.error());
   StoryVoices voices(plan, monitor);
-  if (auto opened = voices.open(options.voice); !opened) return opened;
-  const auto speech = [&](const PlannedAction& action) { return voices.record(action); };
-  auto story =
-      stage_story(plan, std::move(show->actors), actions,
-                  {options.fps, film.size.aspect(), film.backdrop.visible, motion, speech});
+  if (const Result<> opened = voices.open(options.voice); !opened)
+    return std::unexpected(opened.error());
+  auto story = stage_story(
+      plan, std::move(cast->actors), actions,
+      {.fps = options.fps,
+       .aspect = options.size.value_or(landscape).aspect(),
+       .set = options.background.empty() && options.set != "studio",
+       .motion =
+           [&](const PlannedAction& action) { return motion_for(action, plan.seed, monitor); },
+       .speech = std::bind_front(&StoryVoices::record, &voices)});
   if (!story) return std::unexpected(story.error());
   for (const std::string& warning : story->warnings) monitor.warn(warning);
-  if (auto kept = cut_story(*story, options); !kept) return kept;
+  if (const Result<> begun = check_start(options, story->parts[0].duration_s(), "the story");
+      !begun)
+    return std::unexpected(begun.error());
 
-  std::size_t joints = 0;
-  for (const auto& member : story->members) joints += member->skeleton.joints.size();
-  if (joints > UINT16_MAX)
-    return fail(std::format("the cast, props and set have over {} joints.", UINT16_MAX),
-                "Use fewer or simpler avatars.");
-
-  if (auto mixed = voices.add_sound(film, show->outputs, *story); !mixed) return mixed;
-  if (film.backdrop.visible) film.backdrop = story->backdrop;
-  film.note_feet(story->lead);
-  film.cameras = std::move(story->cameras);
-  show->group = std::make_shared<const Avatar>(make_group(story->members));
-  start_renderers(film, show->outputs, show->group, options.renderer);
-  if (film.renderers.valid() && job.captions && !story->captions.empty())
-    if (auto added = add_captions(film, *story, monitor); !added) return added;
-  return show->outputs.write(".json", [&] { return encode_json(story->lead); })
-      .and_then([&] { return show->write_lead(story->lead_take, monitor); })
-      .and_then([&] {
-        return show->deliver(
-            join_takes(story->members, story->takes, std::vector(story->members.size(), Vec3(0))),
-            monitor);
-      });
+  const std::vector<Utterance> said = story->captions;
+  Film film = film_story(std::move(*story), options.start_s, options.end_s);
+  for (std::size_t i = 0; i < plan.cast.size(); ++i) film.performers[i].name = plan.cast[i].id;
+  film.plan = encode_plan(plan);
+  if (!job.captions) film.captions.clear();
+  film.set_sound(job.audio, options.start_s);
+  voices.add_sound(film, said, options.start_s);
+  return film;
 }
 
-}  // namespace
-
-Result<Story> stage_message(const std::string& message, const UnderstandOptions& reading,
-                            std::span<const std::shared_ptr<const Avatar>> cast,
-                            StoryOptions staging, const Monitor& monitor) {
-  const auto understood = understand(message, reading);
-  if (!understood) return std::unexpected(understood.error());
-  for (const std::string& warning : understood->warnings) monitor.warn(warning);
-  std::vector<Actor> actors;
-  for (const CastMember& member : understood->plan.cast) {
-    const auto avatar =
-        actors.size() < cast.size() ? cast[actors.size()] : make_character(member.avatar);
-    if (!avatar) return std::unexpected(avatar.error());
-    actors.emplace_back(*avatar);
-  }
-  staging.motion = [&](const PlannedAction& action) {
-    return motion_for(action, reading.seed, monitor);
-  };
-  auto story = stage_story(understood->plan, std::move(actors), own_actions(), staging);
-  if (story)
-    for (const std::string& warning : story->warnings) monitor.warn(warning);
-  return story;
-}
-
-Result<> run(const StoryJob& job, const Monitor& monitor) {
-  if (auto checked = check(job).and_then([&] { return check_text_exists(job); }); !checked)
-    return checked;
+Result<Film> film_text(const StoryJob& job, const Monitor& monitor) {
   if (!job.audio.empty())
     if (const auto sound = SoundReader::open(job.audio); !sound)
       return std::unexpected(sound.error());
@@ -215,7 +112,49 @@ Result<> run(const StoryJob& job, const Monitor& monitor) {
   }
   return plan_for(job, std::span(actions).subspan(ours), monitor).and_then([&](Plan&& plan) {
     recast(job, plan, monitor);
-    return film_story(job, plan, actions, monitor);
+    return film_plan(job, plan, actions, monitor);
+  });
+}
+
+}  // namespace
+
+Flags flags_of(StoryJob& job) {
+  return film_flags(job.film, {.has_plan = true}, {"--mirror", "--framing"}) +
+         Flags{{"text", "", &job.text,
+                "A message in Chinese or English, a .txt file of one, or an .xml plan"},
+               {"--message", "", &job.literal,
+                "The text is a message, even if it looks like a file's name"},
+               {"--seed", "N", &job.seed, "Each gives another staging"},
+               {"--actions", "FILE", &job.actions, "JSON of your own actions; repeat it for more"},
+               {"--audio", "SONG", &job.audio, "Sound to go with it"},
+               {"--no-captions", "", [&job] { job.captions = false; },
+                "Leave the words out of the picture"},
+               voice_flag(job.film.voice),
+               models_flag(job.models)};
+}
+
+void fill_in(StoryJob& job) { fill_in(job.film, "story"); }
+
+Result<> check(const StoryJob& job) {
+  return check(job.film, limits::max_plan_cast, {.has_plan = true});
+}
+
+JobFiles list_files(const StoryJob& job) {
+  using Kind = InputFile::Kind;
+  JobFiles files = list_files(job.film, limits::max_plan_cast);
+  const StoryText text = classify_text(job);
+  if (text != StoryText::message)
+    files.reads(job.text, text == StoryText::plan ? Kind::plan : Kind::plain);
+  const std::filesystem::path plan = text == StoryText::plan ? job.text : "";
+  for (const std::filesystem::path& actions : job.actions)
+    files.inputs.emplace_back(actions, Kind::actions, plan.parent_path());
+  files.reads(job.audio);
+  return files;
+}
+
+Result<> run(const StoryJob& job, const Monitor& monitor) {
+  return check(job).and_then([&] { return check_text_exists(job); }).and_then([&] {
+    return make_film(job.film, monitor, [&] { return film_text(job, monitor); });
   });
 }
 

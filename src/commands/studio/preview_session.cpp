@@ -6,14 +6,15 @@ namespace baolero {
 namespace {
 
 /// When a foot comes down and lifts, in seconds of the film.
-nlohmann::json list_stances(const Preview& film, Side side) {
+nlohmann::json list_stances(const Preview& preview, Side side) {
+  const Film& film = *preview.film;
   nlohmann::json stances = nlohmann::json::array();
   const auto time_s = [&](std::size_t i) {
-    return std::round(100. * i / film.planted.size() * film.frames / film.fps) / 100;
+    return std::round(100. * i / preview.planted.size() * film.frames / film.fps) / 100;
   };
-  for (std::size_t i = 0; i < film.planted.size(); ++i) {
-    if (!film.planted[i][side]) continue;
-    if (i == 0 || !film.planted[i - 1][side]) stances.push_back({time_s(i), 0});
+  for (std::size_t i = 0; i < preview.planted.size(); ++i) {
+    if (!preview.planted[i][side]) continue;
+    if (i == 0 || !preview.planted[i - 1][side]) stances.push_back({time_s(i), 0});
     stances.back()[1] = time_s(i + 1);
   }
   return stances;
@@ -37,8 +38,8 @@ void PreviewSession::work(FilmJob job) {
     report_["warnings"].push_back(warning);
   };
   const auto show = [&](auto& film_job) {
-    film_job.show.outputs.clear();
-    film_job.show.viewer = std::bind_front(&PreviewSession::hold, this);
+    film_job.film.outputs.clear();
+    film_job.film.viewer = std::bind_front(&PreviewSession::hold, this);
     return run(film_job, monitor);
   };
   Result<> outcome;
@@ -55,16 +56,16 @@ void PreviewSession::work(FilmJob job) {
   changed_.notify_all();
 }
 
-Result<> PreviewSession::hold(const Preview& film) {
+Result<> PreviewSession::hold(const Preview& preview) {
   std::unique_lock lock(mutex_);
-  film_ = &film;
+  film_ = &preview;
   report_.update({{"state", "ready"},
-                  {"fps", film.fps},
-                  {"frames", film.frames},
-                  {"sound", !film.sound.empty()},
-                  {"soundStart", film.sound_start_s},
-                  {"feet", nlohmann::json::array({list_stances(film, Side::left),
-                                                  list_stances(film, Side::right)})}});
+                  {"fps", preview.film->fps},
+                  {"frames", preview.film->frames},
+                  {"sound", preview.sound.file != nullptr},
+                  {"soundStart", preview.sound.start_s},
+                  {"feet", nlohmann::json::array({list_stances(preview, Side::left),
+                                                  list_stances(preview, Side::right)})}});
   changed_.notify_all();
   changed_.wait(lock, [&] { return closed_.load(); });
   lock.unlock();

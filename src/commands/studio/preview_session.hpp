@@ -34,7 +34,7 @@ class PreviewSession {
 
  private:
   void work(FilmJob job);
-  Result<> hold(const Preview& film);
+  Result<> hold(const Preview& preview);
 
   mutable std::mutex film_mutex_;
   mutable std::mutex mutex_;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <charconv>
 
-#include "baolero/capture/overlay.hpp"
 #include "baolero/jobs/cache.hpp"
 #include "baolero/language/understand.hpp"
 #include "baolero/media/devices.hpp"
@@ -48,11 +47,11 @@ bool keep_opening(FilmJob& job, double source_s) {
   auto* dance = std::get_if<DanceJob>(&job);
   auto* capture = std::get_if<CaptureJob>(&job);
   if (!dance && !capture) return false;
-  ShowOptions& show = dance ? dance->show : capture->show;
+  FilmOptions& film = dance ? dance->film : capture->film;
   const double length_s = dance ? dance_opening_s : capture_opening_s;
-  if (std::min(show.end_s, source_s) < show.start_s + 2 * length_s) return false;
-  show.end_s = show.start_s + length_s;
-  if (dance && source_s > long_song_s) dance->hear_s = show.start_s + 60;
+  if (std::min(film.end_s, source_s) < film.start_s + 2 * length_s) return false;
+  film.end_s = film.start_s + length_s;
+  if (dance && source_s > long_song_s) dance->hear_s = film.start_s + 60;
   return true;
 }
 
@@ -184,21 +183,24 @@ Result<Reply> Routes::view(std::string_view part, const ApiRequest& call) {
     return json_reply(session ? (*session)->describe() : nlohmann::json{{"state", "gone"}});
   if (!session) return std::unexpected(session.error());
   if (part == "frame")
-    return (*session)->with_film([&](const Preview& film) {
-      const double frame = std::clamp(call.number("frame"), 0., film.frames - 1.);
-      return film.draw(static_cast<std::size_t>(frame), orbit_asked(call)).transform(picture_reply);
+    return (*session)->with_film([&](const Preview& preview) {
+      const double frame = std::clamp(call.number("frame"), 0., preview.film->frames - 1.);
+      return preview.draw(static_cast<std::size_t>(frame), orbit_asked(call))
+          .transform(picture_reply);
     });
   // Frames go on while the sound is read.
-  const auto film = (*session)->with_film([](const Preview& held) {
-    return Result<Preview>({held.fps, held.frames, held.sound, held.sound_start_s});
+  double length_s = 0;
+  const auto sound = (*session)->with_film([&](const Preview& preview) -> Result<Soundtrack> {
+    length_s = preview.film->frames / preview.film->fps;
+    return preview.sound;
   });
-  if (!film) return std::unexpected(film.error());
+  if (!sound) return std::unexpected(sound.error());
+  const std::filesystem::path file = sound->file ? *sound->file : "";
   if (part == "sound.wav")
-    return Reply{.type = "audio/wav",
-                 .stream = stream_wav(film->sound, film->sound_start_s, film->frames / film->fps)};
-  if (part == "outline") return outline_sound(film->sound).transform(json_reply);
+    return Reply{.type = "audio/wav", .stream = stream_wav(file, sound->start_s, length_s)};
+  if (part == "outline") return outline_sound(file).transform(json_reply);
   if (part != "beats") return no_such_route();
-  return listen_once(folder_.shelf("cache"), film->sound, {}, {}).transform([](const Song& song) {
+  return listen_once(folder_.shelf("cache"), file, {}, {}).transform([](const Song& song) {
     return Reply{"application/json", song_json(song, "")};
   });
 }
@@ -206,9 +208,8 @@ Result<Reply> Routes::view(std::string_view part, const ApiRequest& call) {
 Result<Reply> Routes::source_frame(const ApiRequest& call) {
   const double time_s = call.number("time");
   return library_.source_frame(call.text("file"), time_s).transform([&](Image&& picture) {
-    const auto mark = [&](const Preview& film) {
-      if (film.track && time_s >= film.track->start_s && time_s <= film.track->end_s)
-        draw_landmarks(picture, *film.track, time_s);
+    const auto mark = [&](const Preview& preview) {
+      if (preview.film->mark_source) preview.film->mark_source(picture, time_s);
       return Result<>();
     };
     if (const auto session = previews_.find(call.id())) std::ignore = (*session)->with_film(mark);

@@ -37,6 +37,21 @@ Result<> open_in_browser(const std::string& url, const std::filesystem::path& pa
 
 }  // namespace
 
+Flags flags_of(StudioJob& job) {
+  return {{"--folder", "DIR", &job.folder, "The work folder (default: ~/Baolero)"},
+          {"--port",
+           "N",
+           &job.port,
+           "The port on loopback (default: any that is free)",
+           {.range = {{0, UINT16_MAX}}}},
+          {"--max-upload",
+           "MIB",
+           &job.max_upload_mib,
+           "The largest file to take",
+           {.range = {{1, 1 << 20}}, .shows_default = true}},
+          {"--no-browser", "", [&job] { job.open_browser = false; }, "Only print the address"}};
+}
+
 Result<> run(const StudioJob& job, const Monitor& monitor) {
   if (job.port < 0 || job.port > UINT16_MAX || job.max_upload_mib < 1)
     return fail("--port or --max-upload is out of range.",

@@ -1,13 +1,15 @@
 #include "cutouts.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace baolero::gpu {
 namespace {
 
 struct PlacedCutout {
-  std::size_t part;
-  int order;
+  CutoutPainter* painter;
+  const Cutout* cutout;
+  const CutoutFrame* shown;
   float depth;
   Vec2 origin_px;
   float scale;
@@ -30,49 +32,41 @@ void find_hidden(std::vector<std::uint8_t>& hidden, Size size, std::span<const f
 
 }  // namespace
 
-Result<Cutouts> Cutouts::create(const Avatar& avatar) {
-  Cutouts cutouts;
-  cutouts.avatar_ = &avatar;
-  for (const CutoutPart& part : avatar.cutouts) {
-    auto painter = CutoutPainter::create(part.cutout);
-    if (!painter) return std::unexpected(painter.error());
-    cutouts.painters_.push_back(std::move(*painter));
-  }
-  return cutouts;
-}
-
-void Cutouts::paint(Image& picture, const TakeFrame& frame, const Camera& camera,
-                    const Mat4& view_projection, std::span<const float> depths) {
+void paint_cutouts(Image& picture, const SceneFrame& scene, std::span<Model* const> models,
+                   const Mat4& view_projection, std::span<const float> depths) {
   const Vec2 sides(picture.size.width, picture.size.height);
-  const Vec3 towards_camera = direction_or(flatten(camera.eye - camera.target), z_axis);
+  const Vec3 towards_camera = direction_or(flatten(scene.camera.eye - scene.camera.target), z_axis);
   std::vector<PlacedCutout> all;
-  for (std::size_t i = 0; i < frame.cutouts.size(); ++i) {
-    const auto& [cutout, joint] = avatar_->cutouts[i];
-    const Mat4 place = model_matrix(avatar_->skeleton, frame.pose, joint);
-    const float pixel_m = cutout->pixel_m * glm::length(Vec3(place[1]));
-    const float height_m = std::max(cutout->origin_px.y, 1.f) * pixel_m;
-    const Vec4 foot = view_projection * place[3];
-    const Vec4 top = view_projection * (place[3] + Vec4(0, height_m, 0, 0));
-    // It hides what its body would, and the floor and seat under it.
-    const Vec4 front = view_projection * (place[3] + Vec4(0.12f * height_m * towards_camera, 0));
-    if (pixel_m <= 0 || front.z <= 0 || top.w <= 0) continue;
-    const Vec2 origin_px = (Vec2(foot) / foot.w + 1.f) / 2.f * sides;
-    const float height_px = origin_px.y - (top.y / top.w + 1) / 2 * sides.y;
-    const Vec4 chest = front + (top - foot) * 0.5f;
-    all.push_back({i, frame.cutouts[i].order, std::min(chest.z / chest.w, front.z / front.w),
-                   origin_px, height_px * pixel_m / height_m});
-  }
+  for (const auto& [instance, model] : std::views::zip(scene.instances, models))
+    for (std::size_t i = 0; i < instance.pose.cutouts.size(); ++i) {
+      const auto& [cutout, joint] = instance.model->cutouts[i];
+      const Mat4 place = instance.place.matrix() *
+                         model_matrix(instance.model->skeleton, instance.pose.pose, joint);
+      const float pixel_m = cutout->pixel_m * glm::length(Vec3(place[1]));
+      const float height_m = std::max(cutout->origin_px.y, 1.f) * pixel_m;
+      const Vec4 foot = view_projection * place[3];
+      const Vec4 top = view_projection * (place[3] + Vec4(0, height_m, 0, 0));
+      // It hides what its body would, and the floor and seat under it.
+      const Vec4 front = view_projection * (place[3] + Vec4(0.12f * height_m * towards_camera, 0));
+      if (pixel_m <= 0 || front.z <= 0 || top.w <= 0) continue;
+      const Vec2 origin_px = (Vec2(foot) / foot.w + 1.f) / 2.f * sides;
+      const float height_px = origin_px.y - (top.y / top.w + 1) / 2 * sides.y;
+      const Vec4 chest = front + (top - foot) * 0.5f;
+      all.push_back({&model->painters[i], cutout.get(), &instance.pose.cutouts[i],
+                     std::min(chest.z / chest.w, front.z / front.w), origin_px,
+                     height_px * pixel_m / height_m});
+    }
   std::ranges::stable_sort(
-      all, {}, [](const PlacedCutout& one) { return std::pair(one.order, -one.depth); });
+      all, {}, [](const PlacedCutout& one) { return std::pair(one.shown->order, -one.depth); });
+  std::vector<std::uint8_t> hidden;
   for (const PlacedCutout& one : all) {
-    hidden_.clear();
-    if (one.order <= 0 && !depths.empty())
-      find_hidden(hidden_, picture.size, depths, one.order < 0 ? 1 : one.depth);
-    const CutoutFrame& shown = frame.cutouts[one.part];
+    const CutoutFrame& shown = *one.shown;
+    hidden.clear();
+    if (shown.order <= 0 && !depths.empty())
+      find_hidden(hidden, picture.size, depths, shown.order < 0 ? 1 : one.depth);
     const Vec2 scale(shown.flip ? -one.scale : one.scale, one.scale);
-    painters_[one.part].paint(picture, shown,
-                              one.origin_px - scale * avatar_->cutouts[one.part].cutout->origin_px,
-                              scale, hidden_);
+    one.painter->paint(picture, shown, one.origin_px - scale * one.cutout->origin_px, scale,
+                       hidden);
   }
 }
 

@@ -1,25 +1,12 @@
 #pragma once
 
-#include "baolero/avatar/avatar.hpp"
-#include "baolero/figure/drawing.hpp"
-#include "baolero/stage/camera.hpp"
+#include "model.hpp"
 
 namespace baolero::gpu {
 
-/// Paints an avatar's 2D figures, each facing the camera.
-class Cutouts {
- public:
-  /// The avatar must outlive it.
-  static Result<Cutouts> create(const Avatar& avatar);
-
-  /// `depths` is empty, or has two by two for each pixel, as `view_projection` gives them.
-  void paint(Image& picture, const TakeFrame& frame, const Camera& camera,
-             const Mat4& view_projection, std::span<const float> depths);
-
- private:
-  const Avatar* avatar_ = nullptr;
-  std::vector<CutoutPainter> painters_;
-  std::vector<std::uint8_t> hidden_;
-};
+/// Paints a scene's 2D figures, each facing the camera. `models` has the model of each instance.
+/// `depths` is empty, or has two by two for each pixel, as `view_projection` gives them.
+void paint_cutouts(Image& picture, const SceneFrame& scene, std::span<Model* const> models,
+                   const Mat4& view_projection, std::span<const float> depths);
 
 }  // namespace baolero::gpu

@@ -1,112 +1,125 @@
-#include <algorithm>
-#include <cmath>
+#include "frame_plan.hpp"
 
-#include "shader_data.hpp"
+#include <algorithm>
 
 namespace baolero::gpu {
 namespace {
 
-/// Gathers the pixels that points cover.
-class AreaFinder {
- public:
-  AreaFinder(const Mat4& view_projection, Size size)
-      : view_projection_(view_projection), sides_(size.width, size.height) {}
+/// An outline thins away before it is too fine to see, and is then not drawn.
+float outline_share(const Model& model, const CrowdCopy& copy, Size size) {
+  const float tall_px = model.levels->height_m * copy.px_per_m;
+  // One of a fixed width on the screen would swallow a small figure.
+  const float of_screen =
+      model.mesh.screen_outline > 0 ? ramp(0.08f, 0.16f, tall_px / size.height) : 0;
+  return std::max(of_screen, ramp(0.15f, 0.35f, model.mesh.outline_m * copy.px_per_m));
+}
 
-  void add(Vec3 point) {
-    const Vec4 clip = view_projection_ * Vec4(point, 1);
-    if (clip.w > 0) {
-      seen_.add(Vec3(clip) / clip.w);
-    } else {  // Behind the camera, so its edges may cross any pixel.
-      seen_.add(Vec3(-1));
-      seen_.add(Vec3(1));
-    }
-  }
-
-  Area area(float margin_px) const {
-    const auto to_pixels = [&](Vec3 clip, float more) {
-      return glm::clamp((Vec2(clip) + 1.f) / 2.f * sides_ + more, Vec2(0), sides_);
-    };
-    return {glm::floor(to_pixels(seen_.low, -margin_px)),
-            glm::ceil(to_pixels(seen_.high, margin_px))};
-  }
-
- private:
-  Mat4 view_projection_;
-  Vec2 sides_;
-  Bounds seen_;
-};
-
-/// The texels of a set's shadow that a box covers, with a margin.
-Area texels_under(const Bounds& box, Vec3 corner, const MeshData& mesh, float margin_px) {
-  const auto side_px = static_cast<float>(mesh.shadow_side_px);
-  const auto texel = [&](Vec3 point, float more_px) {
-    const Vec3 place = (point - corner) / mesh.shadow_side_m * side_px + more_px;
-    return glm::ivec2(glm::clamp(Vec2(place.x, place.z), 0.f, side_px));
+/// Under the body and, for one who is large enough to show it, under each foot.
+void add_blobs(const CrowdModel& model, const CrowdCopy& copy, std::vector<BlobShadow>& blobs) {
+  const Avatar& avatar = *model.avatar;
+  const float height_m = model.height_m * glm::length(copy.matrices[0][1]);
+  const auto add = [&](Bone bone, float radius, float darkness, float fading) {
+    if (!avatar.skeleton.has(bone) || darkness <= 0) return;
+    const Vec3 rest = avatar.proportions.rest[bone];
+    const Vec3 now = transform_point(copy.skin_matrix(model, avatar.skeleton.humanoid[bone]), rest);
+    const float lift = std::max(now.y / height_m - rest.y / model.height_m, 0.f);
+    blobs.emplace_back(Vec4(flatten(now), 1), radius * height_m, darkness / (1 + fading * lift));
   };
-  return {texel(box.low, -margin_px), texel(box.high, margin_px)};
+  const float girth = avatar.soft_body ? 0.55f : 0.33f;
+  add(Bone::hips, girth, 0.6f, 3);
+  add(Bone::chest, girth, 0.5f, 3);
+  const float feet = 0.6f * ramp(60, 120, model.height_m * copy.px_per_m);
+  for (const Side side : both_sides) {
+    add(leg(side).end, 0.13f, feet, 20);
+    if (avatar.four_legged) add(arm(side).end, 0.13f, feet, 20);
+  }
+}
+
+InstanceData add_in_full(const Instance& instance, Model& model, FramePlan& plan) {
+  const InstanceData data{.first_joint = static_cast<std::uint32_t>(plan.joints.size()),
+                          .first_weight = static_cast<std::int32_t>(plan.weights.size()),
+                          .first_posed = static_cast<std::uint32_t>(plan.posed_vertices)};
+  const Mat4 place = instance.place.matrix();
+  for (const Mat4& matrix : model.skinner.matrices(instance.pose.pose))
+    plan.joints.push_back(place * matrix);
+  const std::vector<float>& weights = instance.pose.morph_weights;
+  plan.weights.insert(plan.weights.end(), weights.begin(), weights.end());
+  plan.weights.resize(data.first_weight + model.avatar->mesh.morphs.size());
+  plan.posed_vertices += model.mesh.vertices.size();
+  return data;
+}
+
+InstanceData add_from_crowd(const CrowdDetail& detail, const Model& model, Size size,
+                            FramePlan& plan) {
+  const auto& [levels, copy, dye] = detail;
+  const InstanceData data{
+      Vec4(dye.tint, dye.hue), static_cast<std::uint32_t>(plan.joints.size()),
+      copy.morph_weights.empty() ? -1 : static_cast<std::int32_t>(plan.weights.size()),
+      outline_share(model, copy, size)};
+  for (int joint = 0; joint < std::ssize(levels->ranks); ++joint)
+    plan.joints.push_back(copy.skin_matrix(*levels, joint));
+  for (std::size_t m = 0; m < copy.morph_weights.size(); ++m)
+    plan.weights.push_back(copy.morph_weights[m] - model.avatar->mesh.morphs[m].rest_weight);
+  add_blobs(*levels, copy, plan.blobs);
+  return data;
+}
+
+void begin_group(const Instance& instance, const Model& model, FramePlan& plan) {
+  plan.groups.push_back({.model = &model,
+                         .level = instance.detail ? instance.detail->copy.mesh : 0,
+                         .first = static_cast<std::uint32_t>(plan.instances.size()),
+                         .first_material = static_cast<std::uint32_t>(plan.materials.size())});
+  const Avatar& avatar = *model.avatar;
+  for (int i = 0; const Primitive& primitive : avatar.mesh.primitives)
+    plan.materials.push_back(pack_material(
+        express(primitive.material, i++, avatar.expressions, instance.pose.expression_weights),
+        instance.pose.time_s));
+}
+
+void list_calls(FramePlan& plan) {
+  for (const InstanceGroup& group : plan.groups)
+    for (const Stroke& stroke : group.model->strokes) {
+      const DrawCall call{&group, &stroke,
+                          stroke.variant.is(Feature::outline) ? group.outlined : group.count};
+      if (call.count > 0 && call.range().index_count > 0)
+        (stroke.order < first_blended ? plan.solid : plan.blended).push_back(call);
+    }
+  for (std::vector<DrawCall>* calls : {&plan.solid, &plan.blended})
+    std::ranges::stable_sort(*calls, {}, [](const DrawCall& call) { return call.stroke->order; });
 }
 
 }  // namespace
 
-FrameData frame_data(const Mat4& view_projection, const Camera& camera, const Backdrop& backdrop,
-                     Size size) {
-  const Vec2 half_view = Vec2(size.aspect(), 1) * std::tan(camera.fov_y / 2);
-  const Quat turn = camera.rotation();
-  const auto padded = [](Vec3 value) { return Vec4(value, 0); };
-  return {.view_projection = view_projection,
-          .eye = padded(camera.eye),
-          .ray_middle = padded(turn * -z_axis),
-          .ray_right = padded(turn * x_axis * half_view.x),
-          .ray_down = padded(turn * y_axis * -half_view.y),
-          .to_light = padded(backdrop.to_light),
-          .light_colour = padded(backdrop.light_colour),
-          .ambient = padded((backdrop.sky_colour + backdrop.ground_colour) / 2.f),
-          .ambient_slope = padded((backdrop.sky_colour - backdrop.ground_colour) / 2.f),
-          .environment = padded(backdrop.environment_colour),
-          .wall_colour = padded(backdrop.wall_colour),
-          .glow_colour = padded(backdrop.glow_colour),
-          .floor_colour = padded(backdrop.floor_colour),
-          .dot_colour = padded(backdrop.dot_colour),
-          .shadow_tint = padded(backdrop.shadow_tint),
-          .glow = {1.1f * glm::normalize(half_view), 0, 0}};
-}
+void plan_frame(const SceneFrame& scene, std::span<Model* const> models, Size size,
+                FramePlan& plan) {
+  // The lists keep their memory from frame to frame.
+  const auto clear = [](auto&... lists) { (lists.clear(), ...); };
+  clear(plan.instances, plan.joints, plan.weights, plan.materials, plan.blobs, plan.groups,
+        plan.solid, plan.blended);
+  plan.posed_vertices = 0;
 
-FramePlan plan_frame(const MeshData& mesh, std::span<const Mat4> skin_matrices,
-                     const Camera& camera, const Backdrop& backdrop, Size size) {
-  const Mat4 view_projection = mesh.has_set ? camera.view_projection(size.aspect(), 0.06f, 2000)
-                                            : camera.view_projection(size.aspect());
-  AreaFinder finder(view_projection, size);
-  Bounds actor;
-  // A skinned vertex is a weighted mean of where its joints take it, so it stays among these.
-  for (const Cluster& cluster : mesh.clusters) {
-    if (Mat3(skin_matrices[cluster.joint]) == Mat3(0)) continue;  // Hidden.
-    for (int i = 0; i < 8; ++i) {
-      const Vec3 corner = transform_point(skin_matrices[cluster.joint], cluster.bounds.corner(i));
-      actor.add(corner);
-      finder.add(corner);
-    }
+  // Those in full detail come first. In a crowd, the near hide the far before those are shaded.
+  auto order = tabulate(models.size(), [](std::size_t i) { return i; });
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) {
+    const auto& detail = scene.instances[i].detail;
+    return detail ? std::tuple(detail->copy.mesh + 1, detail->copy.model, -detail->copy.px_per_m)
+                  : std::tuple(std::size_t{0}, std::size_t{0}, 0.f);
+  });
+  for (const std::size_t i : order) {
+    const Instance& instance = scene.instances[i];
+    Model& model = *models[i];
+    if (model.avatar->mesh.primitives.empty()) continue;
+    const auto& detail = instance.detail;
+    if (!detail || plan.groups.empty() || plan.groups.back().model != &model ||
+        plan.groups.back().level != detail->copy.mesh)
+      begin_group(instance, model, plan);
+    plan.instances.push_back(detail ? add_from_crowd(*detail, model, size, plan)
+                                    : add_in_full(instance, model, plan));
+    ++plan.groups.back().count;
+    plan.groups.back().outlined += plan.instances.back().outline > 0 ? 1 : 0;
   }
-  if (actor.empty()) actor.add(Vec3(0));
-
-  // The shadow's texels keep one size and stay put on the floor, so that it does not shimmer.
-  const float shadow_side_m = mesh.shadow_side_m;
-  const float texel_m = shadow_side_m / mesh.shadow_side_px;
-  // In a set, one actor may be far out of sight.
-  const Vec3 middle = mesh.has_set ? camera.target : actor.centre();
-  const Vec3 shadow_corner = glm::round((middle - shadow_side_m / 2) / texel_m) * texel_m;
-
-  // Of a set's large map only a part is drawn, and less is shown, as the blur reads past its edge.
-  const Area all{{0, 0}, glm::ivec2(mesh.shadow_side_px)};
-  const Area drawn = mesh.has_set ? texels_under(actor, shadow_corner, mesh, 10) : all;
-  const Area shown = mesh.has_set ? texels_under(actor, shadow_corner, mesh, 5) : all;
-
-  FrameData data = frame_data(view_projection, camera, backdrop, size);
-  data.shadow_area = {shadow_corner.x, shadow_corner.z, 1 / shadow_side_m, 1 / mesh.height_m};
-  data.shadow_part = Vec4(shown.low, shown.high) / static_cast<float>(mesh.shadow_side_px);
-  return {data,
-          mesh.has_set ? Area{{0, 0}, {size.width, size.height}}
-                       : finder.area(mesh.screen_outline * size.height),
-          drawn};
+  list_calls(plan);
+  plan_view(scene, size, plan);
 }
 
 }  // namespace baolero::gpu

@@ -5,7 +5,8 @@
 /// Materials as shaders/material.glsl reads them.
 namespace baolero::gpu {
 
-struct MaterialData {
+/// Materials lie in one buffer, at offsets that any Vulkan device accepts.
+struct alignas(256) MaterialData {
   Vec3 base_colour;
   float opacity;
   Vec3 shade_colour;

@@ -24,15 +24,14 @@ void pack_vertices(const Mesh& mesh, MeshData& data) {
     if (!scenery[i]) bounds.add(mesh.vertices[i].position);
   if (bounds.empty()) bounds.add(y_axis);
   data.height_m = bounds.high.y;
-  data.shadow_side_m = std::max(1.9f * bounds.high.y, 1.25f * bounds.size().x);
+  data.shadow_texel_m = std::max({1.9f * bounds.high.y, 1.25f * bounds.size().x, 0.1f}) / 64;
 
   std::vector<std::vector<Delta>> deltas(mesh.vertices.size());
   for (std::uint32_t morph = 0; morph < mesh.morphs.size(); ++morph)
     for (const MorphDelta& delta : mesh.morphs[morph].deltas)
       deltas[delta.vertex].push_back({delta.position, morph, delta.normal});
-  float outline_m = 0;
   for (const auto& [material, indices, coarser, viewers] : mesh.primitives) {
-    float& widest = material.outline_in_screen ? data.screen_outline : outline_m;
+    float& widest = material.outline_in_screen ? data.screen_outline : data.outline_m;
     widest = std::max(widest, material.outline_width);
   }
 
@@ -50,7 +49,7 @@ void pack_vertices(const Mesh& mesh, MeshData& data) {
       all += glm::abs(delta.position);
       most = glm::max(most, glm::abs(delta.position));
     }
-    const Vec3 room = 2 * outline_m + glm::min(all, 4.f * most);
+    const Vec3 room = 2 * data.outline_m + glm::min(all, 4.f * most);
     data.vertices.push_back({position,
                              first,
                              normal,
@@ -83,10 +82,6 @@ Draw add_draw(MeshData& data, std::span<const std::uint32_t> indices, bool keep_
 MeshData pack_mesh(const Avatar& avatar) {
   MeshData data{.has_set = has_scenery(avatar.mesh)};
   pack_vertices(avatar.mesh, data);
-  if (data.has_set) {  // Actors may be at opposite ends of it.
-    data.shadow_side_m = 14;
-    data.shadow_side_px = 384;
-  }
   std::vector<std::uint32_t> casters;
   for (int i = 0; i < std::ssize(avatar.mesh.primitives); ++i) {
     const Variant surface = surface_variant(avatar, i);
@@ -101,7 +96,7 @@ MeshData pack_mesh(const Avatar& avatar) {
   }
   if (casters.empty()) return data;
 
-  const std::size_t shadow_triangles = data.has_set ? 1500 : 600;
+  constexpr std::size_t shadow_triangles = 600;
 
   std::vector<std::uint32_t> coarse(casters.size());
   coarse.resize(meshopt_simplifySloppy(coarse.data(), casters.data(), casters.size(),

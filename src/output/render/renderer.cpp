@@ -1,107 +1,123 @@
 #include "baolero/render/renderer.hpp"
 
-#include <mutex>
+#include <map>
 
 #include "baolero/core/compositing.hpp"
 #include "cutouts.hpp"
 #include "drawer.hpp"
-#include "vulkan/passes.hpp"
 
 namespace baolero {
-
-using namespace gpu;
-
-Image gpu::blank_picture(Size size, const Backdrop& backdrop) {
-  const Pixel wall =
-      srgb_table().encode(glm::clamp(backdrop.wall_colour, 0.f, 1.f) * float{SrgbTable::white});
-  return Image(size, backdrop.visible ? wall : Pixel{});
-}
-
 namespace {
 
-struct GpuFailure {
-  std::mutex mutex;
-  std::string cause;
-};
+/// So many models that are out of the picture are kept, in case they come back.
+constexpr std::size_t most_idle_models = 12;
 
-GpuFailure& last_gpu_failure() {
-  static GpuFailure failure;
-  return failure;
+std::unexpected<Error> drawing_failure(const std::exception& cause) {
+  return fail(std::string("cannot draw with Vulkan: ") + cause.what() + ".",
+              "Use --renderer cpu, update the graphics driver, or try a smaller --size.");
 }
 
 }  // namespace
 
-void gpu::note_gpu_failure(const std::exception& cause) {
-  const std::scoped_lock lock(last_gpu_failure().mutex);
-  last_gpu_failure().cause = cause.what();
-}
-
-std::string gpu_failure() {
-  const std::scoped_lock lock(last_gpu_failure().mutex);
-  return last_gpu_failure().cause;
+Image gpu::blank_picture(Size size, const FramePlan& plan) {
+  const Vec3 wall = glm::clamp(Vec3(plan.data.wall_colour), 0.f, 1.f);
+  return Image(size, plan.ground == FramePlan::Ground::none
+                         ? Pixel{}
+                         : srgb_table().encode(wall * float{SrgbTable::white}));
 }
 
 struct Renderer::State {
-  RenderAsset subject;
-  Cutouts cutouts;
+  struct Cached {
+    std::unique_ptr<gpu::Model> model;
+    std::size_t last_frame = 0;
+  };
+
+  Size size;
   RendererKind asked;
   RendererKind used =
-      asked == RendererKind::vulkan || (asked == RendererKind::automatic && has_real_gpu())
+      asked == RendererKind::vulkan || (asked == RendererKind::automatic && gpu::has_real_gpu())
           ? RendererKind::vulkan
           : RendererKind::cpu;
-  Skinner skinner{subject.avatar->skeleton};
+  std::string gpu_failure;
+  std::size_t frames = 0;
+  std::map<std::pair<const Avatar*, const CrowdModel*>, Cached> cache;
+  gpu::FramePlan plan;
   std::unique_ptr<gpu::MeshDrawer> drawer;
 
   /// Calls `use` with the drawer. If Vulkan fails and was not asked for, the rasteriser takes over.
   template <class Use>
   auto with_drawer(const Use& use) {
     if (used == RendererKind::vulkan) try {
-        if (!drawer) drawer = make_vulkan_drawer(subject);
+        if (!drawer) drawer = gpu::make_vulkan_drawer(size);
         return use(*drawer);
       } catch (const std::runtime_error& cause) {
         if (asked == RendererKind::vulkan) throw;
-        note_gpu_failure(cause);
+        gpu_failure = cause.what();
         used = RendererKind::cpu;
         drawer.reset();
       }
-    if (!drawer) drawer = make_raster_drawer(subject);
+    if (!drawer) drawer = gpu::make_raster_drawer(size);
     return use(*drawer);
+  }
+
+  Result<gpu::Model*> model_of(const Instance& instance) {
+    const std::pair key(instance.model.get(),
+                        instance.detail ? instance.detail->levels.get() : nullptr);
+    auto found = cache.find(key);
+    if (found == cache.end()) {
+      auto made = gpu::Model::create(instance);
+      if (!made) return std::unexpected(made.error());
+      found = cache.emplace(key, std::move(*made)).first;
+    }
+    found->second.last_frame = frames;
+    return found->second.model.get();
+  }
+
+  /// Forgets those that have been out of the picture longest.
+  void forget_idle_models() {
+    const auto last_frame = [](const auto& entry) { return entry.second.last_frame; };
+    while (cache.size() - std::ranges::count(cache, frames, last_frame) > most_idle_models) {
+      const auto oldest = std::ranges::min_element(cache, {}, last_frame);
+      drawer->forget(*oldest->second.model);
+      cache.erase(oldest);
+    }
   }
 };
 
-Result<Renderer> Renderer::create(std::shared_ptr<const Avatar> avatar, Size size,
-                                  RendererKind kind) try {
-  auto cutouts = Cutouts::create(*avatar);
-  if (!cutouts) return std::unexpected(cutouts.error());
-  auto state =
-      std::make_unique<State>(RenderAsset{std::move(avatar), size}, std::move(*cutouts), kind);
+Result<Renderer> Renderer::create(Size size, RendererKind kind) try {
+  auto state = std::make_unique<State>(size, kind);
   state->with_drawer([](const gpu::MeshDrawer&) {});
   return Renderer(std::move(state));
 } catch (const std::exception& cause) {
   return drawing_failure(cause);
 }
 
-Renderer::Renderer(std::unique_ptr<State> state) : state_(std::move(state)) {}
-Renderer::Renderer(Renderer&&) noexcept = default;
-Renderer& Renderer::operator=(Renderer&&) noexcept = default;
-Renderer::~Renderer() = default;
-
 std::string Renderer::device_name() const { return state_->drawer->name(); }
-
 RendererKind Renderer::kind() const { return state_->used; }
+const std::string& Renderer::gpu_failure() const { return state_->gpu_failure; }
 
-Result<Image> Renderer::draw(const TakeFrame& frame, const Camera& camera,
-                             const Backdrop& backdrop) try {
-  const RenderAsset& subject = state_->subject;
-  const auto matrices = state_->skinner.matrices(frame.pose);
-  FramePlan plan = plan_frame(subject.mesh, matrices, camera, backdrop, subject.size);
-  if (subject.mixed) plan.actor_area = whole(subject.size);
-  if (!subject.has_3d) plan.actor_area = {};
-  Image image = state_->with_drawer(
-      [&](gpu::MeshDrawer& drawer) { return drawer.draw(frame, matrices, plan, backdrop); });
-  state_->cutouts.paint(image, frame, camera, plan.data.view_projection, state_->drawer->depths());
-  if (!backdrop.visible) finish_alpha(image);
-  return image;
+bool Renderer::warn_of_gpu_failure(const Monitor& monitor) const {
+  if (gpu_failure().empty()) return false;
+  monitor.warn("the GPU failed (" + gpu_failure() + "), so the CPU drew in its place.");
+  return true;
+}
+
+Result<Image> Renderer::draw(const SceneFrame& scene) try {
+  State& state = *state_;
+  ++state.frames;
+  std::vector<gpu::Model*> models;
+  for (const Instance& instance : scene.instances) {
+    const Result<gpu::Model*> model = state.model_of(instance);
+    if (!model) return std::unexpected(model.error());
+    models.push_back(*model);
+  }
+  state.forget_idle_models();
+  gpu::plan_frame(scene, models, state.size, state.plan);
+  Image picture =
+      state.with_drawer([&](gpu::MeshDrawer& drawer) { return drawer.draw(state.plan); });
+  gpu::paint_cutouts(picture, scene, models, state.plan.data.view_projection,
+                     state.plan.keeps_depth ? state.drawer->depths() : std::span<const float>());
+  return picture;
 } catch (const std::exception& cause) {
   return drawing_failure(cause);
 }

@@ -1,8 +1,7 @@
 #pragma once
 
+#include "baolero/avatar/detail.hpp"
 #include "baolero/core/image.hpp"
-#include "baolero/stage/backdrop.hpp"
-#include "baolero/stage/camera.hpp"
 #include "material_data.hpp"
 
 /// What the shaders read, laid out as they declare it.
@@ -38,6 +37,21 @@ struct PosedVertex {
   Vec4 position, normal;
 };
 
+struct InstanceData {
+  Vec4 dye{0};
+  std::uint32_t first_joint = 0;
+  std::int32_t first_weight = -1;  ///< Negative for a face at rest.
+  float outline = 1;               ///< A share of its width.
+  std::uint32_t first_posed = 0;   ///< Where its vertices are kept, if they are skinned beforehand.
+};
+
+/// A soft, round shadow under a member of a crowd, laid out as a posed vertex is.
+struct BlobShadow {
+  Vec4 centre;
+  float radius_m, darkness;
+  Vec2 padding{0};
+};
+
 /// What no pose changes.
 struct PaintVertex {
   std::array<Vec2, 2> uvs;
@@ -54,6 +68,7 @@ struct Draw {
 struct DrawPart {
   Variant surface;
   Draw solid, partial;
+  std::vector<Draw> coarser;  ///< All of it, at each level of detail after the first.
 };
 
 /// A box at rest around some of what one joint moves, with room for morphs and outlines.
@@ -68,19 +83,19 @@ struct MeshData {
   std::vector<Delta> deltas;  ///< Grouped by vertex.
   std::vector<std::uint32_t> indices;
   std::vector<DrawPart> parts;
-  Draw shadow;  ///< A coarse copy of the whole mesh. This and the next four leave out a set.
+  Draw shadow;  ///< A coarse copy of the whole mesh. This and the next three leave out a set.
   std::vector<Cluster> clusters;
   float height_m = 0;
-  float shadow_side_m = 0;
-  int shadow_side_px = 64;
+  float shadow_texel_m = 0;  ///< The size of a texel that gives it a soft shadow.
   bool has_set = false;
-  float screen_outline = 0;  ///< The widest, in heights of the picture.
+  float outline_m = 0;       ///< The widest.
+  float screen_outline = 0;  ///< The widest of those that are given in heights of the picture.
 };
 
 MeshData pack_mesh(const Avatar& avatar);
-
-void skin_on_cpu(const MeshData& mesh, std::span<const Mat4> matrices,
-                 std::span<const float> morph_weights, std::span<PosedVertex> posed);
+/// Makes a mesh ready for a crowd: its morphs are put at their weights at rest, its materials are
+/// skinned and dyed for each instance, and its coarser levels are added.
+void add_levels(MeshData& mesh, const CrowdModel& levels);
 
 /// The pixels from `low` up to, but without, `high`.
 struct Area {
@@ -90,17 +105,6 @@ struct Area {
   bool empty() const { return low.x >= high.x || low.y >= high.y; }
 };
 
-struct FramePlan {
-  FrameData data;
-  Area actor_area;   ///< The actor does not leave it.
-  Area shadow_area;  ///< The texels of the shadow that are drawn.
-};
-
-/// With no shadow's area.
-FrameData frame_data(const Mat4& view_projection, const Camera& camera, const Backdrop& backdrop,
-                     Size size);
-
-FramePlan plan_frame(const MeshData& mesh, std::span<const Mat4> skin_matrices,
-                     const Camera& camera, const Backdrop& backdrop, Size size);
+inline Area whole(Size size) { return {{0, 0}, {size.width, size.height}}; }
 
 }  // namespace baolero::gpu

@@ -58,7 +58,7 @@ float idle_blink(double time_s) {
   return pulse(static_cast<float>(time_s - middle_s), 0.025f, 0.08f);
 }
 
-void liven_face(Performance& performance) {
+void liven_face(Performance& performance, std::size_t first) {
   const auto lively = liveliness(performance);
   const auto beaming = beams(lively, performance.fps);
   const auto surprised = surprises(performance);
@@ -73,7 +73,7 @@ void liven_face(Performance& performance) {
     idle[Face::happy] = beaming[t] * (1 - surprised[t]);
     const float plain = (1 - beaming[t]) * (1 - surprised[t]);
     idle[Face::aa] = 0.7f * ramp(0.5f, 1.5f, lively[t]) * plain;
-    idle[Face::blink] = idle_blink(static_cast<double>(t) / performance.fps) * plain;
+    idle[Face::blink] = idle_blink(static_cast<double>(first + t) / performance.fps) * plain;
     const float share = 1 - frame.face_driven;
     for (const Face face : all_faces)
       frame.face[face] = std::max(frame.face[face], share * idle[face]);
@@ -81,11 +81,11 @@ void liven_face(Performance& performance) {
   }
 }
 
-void breathe(Performance& performance) {
+void breathe(Performance& performance, std::size_t first) {
   constexpr double period_s = 4;
   for (std::size_t t = 0; t < performance.frames.size(); ++t) {
     const auto breath =
-        static_cast<float>(1 - std::cos(2 * pi * t / performance.fps / period_s)) / 2;
+        static_cast<float>(1 - std::cos(2 * pi * (first + t) / performance.fps / period_s)) / 2;
     auto& rotations = performance.frames[t].pose.rotations;
     const auto pass = [&](Bone from, Bone to, Quat turn) {
       rotations[from] *= turn;

@@ -99,8 +99,9 @@ PerformanceFrame Fitter::fit(PerformanceFrame frame, float step_s) {
   return frame;
 }
 
-Performance fit_performance(const Avatar& avatar, const Performance& performance, double fps) {
-  Performance fitted = resample(performance, fps);
+Performance fit_performance(const Avatar& avatar, const Performance& performance, double fps,
+                            double start_s) {
+  Performance fitted = resample(performance, fps, start_s);
   if (avatar.four_legged) return on_four_legs(avatar.proportions, fitted);
   for (PerformanceFrame& frame : fitted.frames) fit_frame(avatar, frame);
   const float height_m = rest_bounds(avatar.mesh).high.y;

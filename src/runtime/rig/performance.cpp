@@ -35,13 +35,14 @@ PerformanceFrame sample(const Performance& performance, double time_s) {
   return blend(frames[index], frames[std::min(index + 1, frames.size() - 1)], share);
 }
 
-Performance resample(const Performance& performance, double fps) {
-  const long count = std::max(1L, std::lround(performance.duration_s() * fps));
-  return {
-      static_cast<float>(fps),
-      tabulate(count,
-               [&](std::size_t t) { return sample(performance, static_cast<double>(t) / fps); }),
-      performance.clean};
+Performance resample(const Performance& performance, double fps, double start_s) {
+  const long count = std::max(1L, std::lround((performance.duration_s() - start_s) * fps));
+  return {static_cast<float>(fps),
+          tabulate(count,
+                   [&](std::size_t t) {
+                     return sample(performance, start_s + static_cast<double>(t) / fps);
+                   }),
+          performance.clean};
 }
 
 Performance trim(const Performance& performance, double start_s, double end_s) {

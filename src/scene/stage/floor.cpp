@@ -68,7 +68,7 @@ Camera frame_rooms(std::span<const Bounds> rooms, float yaw, float look_down, fl
 
 /// Where a shot starts and ends.
 std::array<Camera, 2> plan_floor_shot(std::span<const Bounds> rooms, const Shot& shot,
-                                      std::size_t number, float aspect, bool drifts) {
+                                      std::size_t number, float aspect) {
   const float many = ramp(0, 3, std::log10(static_cast<float>(rooms.size())));
   const bool close = shot.framing == Framing::upper;
   const bool wide = shot.yaw == 0 && !close;
@@ -83,21 +83,22 @@ std::array<Camera, 2> plan_floor_shot(std::span<const Bounds> rooms, const Shot&
   if (!wide) look_down = (close ? 7 : 13) * degree + shot.look_down / 2;
   if (aspect < 1) look_down = std::min(2 * look_down, 50 * degree);
 
-  const float swing = drifts ? (number % 2 == 0 ? 3.f : -3.f) * degree : 0;
+  const float swing = shot.drifts ? (number % 2 == 0 ? 3.f : -3.f) * degree : 0;
   std::array ends{frame_rooms(subject, shot.yaw - swing, look_down, aspect),
                   frame_rooms(subject, shot.yaw + swing, look_down, aspect)};
-  if (drifts) ends[1].eye = blend(ends[1].eye, ends[1].target, 0.02f + 0.25f * many * many);
+  if (shot.drifts) ends[1].eye = blend(ends[1].eye, ends[1].target, 0.02f + 0.25f * many * many);
   return ends;
 }
 
 }  // namespace
 
-Bounds room_needed(Actor actor, const Performance& part) {
+Bounds room_needed(Actor actor, const Performance& part, const Monitor& monitor) {
   const std::vector<Bounds> boxes = boxes_by_joint(actor.avatar());
   Skinner skinner(actor.avatar().skeleton);
   Bounds room;
   room.add(Vec3(0));
   for (const PerformanceFrame& frame : part.frames) {
+    monitor.throw_if_cancelled();
     const auto matrices = skinner.matrices(actor.update(frame, 1 / part.fps).pose);
     for (std::size_t joint = 0; joint < boxes.size(); ++joint) {
       if (boxes[joint].empty()) continue;
@@ -136,7 +137,7 @@ std::vector<Vec3> fill_floor(std::span<const Bounds> rooms, std::uint32_t seed) 
 }
 
 std::vector<Camera> plan_floor_camera(std::span<const Bounds> rooms, std::span<const Shot> shots,
-                                      std::size_t frames, double fps, float aspect, bool drifts) {
+                                      std::size_t frames, double fps, float aspect) {
   constexpr double drift_s = 4;
   std::vector<Camera> cameras;
   for (std::size_t i = 0; i < shots.size(); ++i) {
@@ -144,7 +145,7 @@ std::vector<Camera> plan_floor_camera(std::span<const Bounds> rooms, std::span<c
                            ? std::min<double>(std::round(shots[i + 1].start_s * fps), frames)
                            : frames;
     if (cameras.size() >= end) continue;
-    const auto [from, to] = plan_floor_shot(rooms, shots[i], i, aspect, drifts);
+    const auto [from, to] = plan_floor_shot(rooms, shots[i], i, aspect);
     while (cameras.size() < end) {
       const double time_s = std::max(cameras.size() / fps - shots[i].start_s, 0.);
       const auto share = static_cast<float>(std::tanh(time_s / drift_s));

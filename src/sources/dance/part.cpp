@@ -13,6 +13,9 @@ namespace {
 
 using dancing::anticipation_s, dancing::Join, dancing::MovePass;
 
+/// Beyond this, no frame of a part affects another by more than rounding.
+constexpr float filter_reach_s = 12;
+
 Together together_in(const Song& song, const Phrase& phrase, const DancerOptions& options) {
   if (options.together != Together::varied) return options.together;
   if (phrase.role != Role::groove) return Together::mirrored;
@@ -54,8 +57,8 @@ float formation_place(std::size_t section, const DancerOptions& options) {
 }
 
 /// The face that the motion suggests, as far as the mood agrees with it.
-void show_mood(Performance& performance, const std::vector<Vec3>& moods) {
-  liven_face(performance);
+void show_mood(Performance& performance, const std::vector<Vec3>& moods, std::size_t first) {
+  liven_face(performance, first);
   for (std::size_t t = 0; PerformanceFrame& frame : performance.frames) {
     const auto [energy, valence] = std::pair(moods[t].x, moods[t].y);
     ++t;
@@ -81,8 +84,14 @@ Performance dance_part(const Song& song, std::span<const Move> moves, const Chor
       tabulate(passes.size() - 1, [&](std::size_t i) { return Join(passes[i], passes[i + 1]); });
   const auto times_s =
       tabulate(plan.counts.size(), [&](std::size_t i) { return plan.counts[i].time_s; });
-  const std::size_t count = std::max(1L, std::lround(song.duration_s * options.fps));
-  const auto time_of = [&](std::size_t t) { return static_cast<double>(t) / options.fps; };
+  // The filters below look both ways, so more is danced than is asked for.
+  const auto margin = static_cast<std::size_t>(filter_reach_s * options.fps);
+  const std::size_t all = std::max(1L, std::lround(song.duration_s * options.fps));
+  const std::size_t end = std::clamp<std::size_t>(options.frames.end, 1, all);
+  const std::size_t begin = std::min(options.frames.begin, end - 1);
+  const std::size_t first = begin - std::min(begin, margin);
+  const std::size_t count = std::min(end + margin, all) - first;
+  const auto time_of = [&](std::size_t t) { return static_cast<double>(first + t) / options.fps; };
 
   Performance part{
       options.fps, tabulate(count, [&](std::size_t t) {
@@ -109,10 +118,13 @@ Performance dance_part(const Song& song, std::span<const Move> moves, const Chor
   for (std::size_t t = 0; t < count; ++t)
     part.frames[t].pose.travel.z += options.formation_depth * moods[t].z;
   add_accents(part, song, options.accent,
-              tabulate(count, [&](std::size_t t) { return std::lerp(0.8f, 1.05f, moods[t].x); }));
+              tabulate(count, [&](std::size_t t) { return std::lerp(0.8f, 1.05f, moods[t].x); }),
+              first);
   const Proportions adult = human_proportions();
   calm_jolts(adult, adult.rest[Bone::head].y + human_head_m, part);
-  show_mood(part, moods);
+  show_mood(part, moods, first);
+  part.frames.resize(end - first);
+  part.frames.erase(part.frames.begin(), part.frames.begin() + (begin - first));
   return part;
 }
 

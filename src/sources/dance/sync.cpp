@@ -108,7 +108,8 @@ Song song_from(Song song, double start_s) {
   return song;
 }
 
-void add_accents(Performance& performance, const Song& song, float gain, std::vector<float> base) {
+void add_accents(Performance& performance, const Song& song, float gain, std::vector<float> base,
+                 std::size_t first) {
   constexpr float half_s = 0.025f;
   constexpr float ease_s = 0.11f;
   auto& frames = performance.frames;
@@ -121,14 +122,15 @@ void add_accents(Performance& performance, const Song& song, float gain, std::ve
     // A strong beat is loud, and stands out from its neighbours or starts a bar.
     if (beat.energy < 0.3f || beat.strength < usual[i] * (beat.position == 1 ? 0.85f : 1.1f))
       continue;
-    const auto first =
+    const auto from =
         static_cast<std::size_t>(std::max(beat.time_s - half_s - ease_s, 0.) * performance.fps);
-    for (std::size_t t = first;
-         t < frames.size() && t < (beat.time_s + half_s + ease_s) * performance.fps; ++t)
-      frames[t].accent = std::max(
-          frames[t].accent, ramp(half_s + ease_s, half_s,
-                                 static_cast<float>(std::abs(
-                                     t / static_cast<double>(performance.fps) - beat.time_s))));
+    for (std::size_t t = std::max(from, first);
+         t < first + frames.size() && t < (beat.time_s + half_s + ease_s) * performance.fps; ++t)
+      frames[t - first].accent =
+          std::max(frames[t - first].accent,
+                   ramp(half_s + ease_s, half_s,
+                        static_cast<float>(
+                            std::abs(t / static_cast<double>(performance.fps) - beat.time_s))));
   }
   for (std::size_t t = 0; t < frames.size(); ++t) base[t] *= std::lerp(1.f, gain, frames[t].accent);
   scale_amplitude(performance, base);

@@ -24,26 +24,26 @@ bool leaps(const HumanPose& from, const HumanPose& to, double step_s) {
 
 }  // namespace
 
-void Performer::Handover::restart() {
+void LivePerformer::Handover::restart() {
   if (!shown_) return;
   held_ = *shown_;
   share_ = 0;
 }
 
-PerformanceFrame Performer::Handover::show(const PerformanceFrame& frame, int from, float step_s,
-                                           float ease_s) {
+PerformanceFrame LivePerformer::Handover::show(const PerformanceFrame& frame, int from,
+                                               float step_s, float ease_s) {
   if (std::exchange(from_, from) != from) restart();
   share_ = std::min(share_ + step_s / ease_s, 1.f);
   return shown_.emplace(share_ < 1 ? blend(held_, frame, ramp(0, 1, share_)) : frame);
 }
 
-Performer::Performer(PerformerOptions options, LiveSettings settings)
+LivePerformer::LivePerformer(PerformerOptions options, LiveSettings settings)
     : options_(std::move(options)),
       settings_(std::move(settings)),
       solver_(with_posture(options_.calibration, options_.seated)),
       dancer_(std::move(options_.moves), options_.choreography) {}
 
-void Performer::take(std::size_t source, const SourceInput& input, double now_s) {
+void LivePerformer::take(std::size_t source, const SourceInput& input, double now_s) {
   for (const SoundBlock& block : input.sound) {
     if (options_.dance)
       clock_.hear(block.samples, block.until_s - options_.latency_s);
@@ -74,13 +74,13 @@ void Performer::take(std::size_t source, const SourceInput& input, double now_s)
       react(settings_.gestures[*gesture], now_s);
 }
 
-void Performer::press(std::string_view key, double time_s) {
+void LivePerformer::press(std::string_view key, double time_s) {
   if (key == "quit") quit_ = true;
   if (const auto found = settings_.keys.find(key); found != settings_.keys.end())
     react(found->second, time_s);
 }
 
-void Performer::react(const Reaction& reaction, double time_s) {
+void LivePerformer::react(const Reaction& reaction, double time_s) {
   using enum Reaction::Command;
   const bool was_on =
       held_.contains(reaction.expression) && held_[reaction.expression].until_s > time_s;
@@ -102,20 +102,20 @@ void Performer::react(const Reaction& reaction, double time_s) {
   quit_ |= reaction.command == quit;
 }
 
-std::string_view Performer::doing() const {
+std::string_view LivePerformer::doing() const {
   if (dancer_.busy()) return "dancing";
   if (!tracking_) return "idle";
   return sighted_ && !calibration().contains("torso") ? "calibrating, hold still" : "tracking";
 }
 
-int Performer::first_with(double Heard::* part, double now_s) const {
+int LivePerformer::first_with(double Heard::* part, double now_s) const {
   const auto found = std::ranges::find_if(
       heard_, [&](const Heard& heard) { return now_s - heard.*part < settings_.lost_after_s; });
   return found == heard_.end() ? -1 : static_cast<int>(found - heard_.begin());
 }
 
 /// Where nothing drives the face it blinks, and smiles as it dances. A voice has the mouth.
-void Performer::add_life(PerformanceFrame& frame, double now_s) const {
+void LivePerformer::add_life(PerformanceFrame& frame, double now_s) const {
   FaceWeights& face = frame.face;
   const float free = 1 - frame.face_driven;
   face[Face::aa] = std::max(face[Face::aa], 0.35f * free * cheer_ * (1 - face[Face::happy]));
@@ -130,7 +130,7 @@ void Performer::add_life(PerformanceFrame& frame, double now_s) const {
   }
 }
 
-void Performer::add_held(PerformanceFrame& frame, double now_s, float step_s) {
+void LivePerformer::add_held(PerformanceFrame& frame, double now_s, float step_s) {
   for (auto& [name, held] : held_) {
     held.weight = std::lerp(held.weight, now_s < held.until_s ? 1.f : 0.f, catch_up(step_s, 0.05f));
     const std::optional<Face> preset = find_face(name);
@@ -142,7 +142,7 @@ void Performer::add_held(PerformanceFrame& frame, double now_s, float step_s) {
   });
 }
 
-PerformanceFrame Performer::update(double now_s) {
+PerformanceFrame LivePerformer::update(double now_s) {
   const auto step_s = static_cast<float>(now_s - last_s_.value_or(now_s));
   last_s_ = now_s;
   const std::optional<Pulse> pulse = clock_.at(now_s);

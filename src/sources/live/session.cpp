@@ -11,7 +11,7 @@ constexpr double least_period_s = 0.002;
 
 }  // namespace
 
-Session::Session(std::vector<std::unique_ptr<Source>> sources, Performer performer, Actor actor,
+Session::Session(std::vector<std::unique_ptr<Source>> sources, LivePerformer performer, Actor actor,
                  std::shared_ptr<const Avatar> avatar, std::vector<Sink> sinks, double fps)
     : sources_(std::move(sources)),
       sinks_(std::move(sinks)),

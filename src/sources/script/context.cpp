@@ -1,14 +1,12 @@
 #include "context.hpp"
 
+#include <climits>
 #include <format>
 
 #include "baolero/core/limits.hpp"
-#include "baolero/stage/group.hpp"
 
 namespace baolero::scripting {
 namespace {
-
-using Members = std::vector<std::shared_ptr<const Avatar>>;
 
 int depth_of(const std::map<int, Entity>& entities, const Entity* entity) {
   int depth = 0;
@@ -76,15 +74,6 @@ Backdrop backdrop_of(const ScriptContext& context) {
   return backdrop;
 }
 
-/// What an empty stage holds, as a renderer needs a mesh.
-const std::shared_ptr<const Avatar>& nobody() {
-  static const auto avatar = std::make_shared<const Avatar>(Avatar{
-      .name = "nobody",
-      .skeleton = {.joints = {{"nobody"}}},
-      .mesh = {.vertices = std::vector<Vertex>(3), .primitives = {{{.unseen = true}, {0, 1, 2}}}}});
-  return avatar;
-}
-
 /// Its lines go into the dialogue box as they come.
 Result<> tell_story(ScriptContext& context, Cutscene& cutscene) {
   const auto& captions = cutscene.story.captions;
@@ -100,48 +89,27 @@ Result<> tell_story(ScriptContext& context, Cutscene& cutscene) {
 }
 
 Result<> keep_frame(ScriptContext& context) {
-  Members members;
-  std::vector<Take> takes;
-  const auto add = [&](const std::shared_ptr<const Avatar>& member, TakeFrame frame) {
-    members.push_back(member);
-    takes.push_back({context.options.fps, {std::move(frame)}});
-  };
-  FootageFrame kept{{},
-                    context.follow_camera.camera,
-                    backdrop_of(context),
-                    context.conversation.box(context.time_s()),
-                    context.fade};
-  std::string background = context.set ? "" : context.background;
+  constexpr int set_id = INT_MAX;
+  ScriptRecorder& recorder = context.recorder;
+  ScriptRecorder::Surroundings around{context.follow_camera.camera, backdrop_of(context),
+                                      context.set ? "" : context.background,
+                                      context.conversation.box(context.time_s()), context.fade};
+  std::size_t bytes = sizeof(around);
   if (const auto& cutscene = context.cutscene) {
     const Story& story = cutscene->story;
     for (std::size_t i = 0; i < story.members.size(); ++i)
-      add(story.members[i], story.takes[i].frames[cutscene->frame]);
-    kept.camera = story.cameras[cutscene->frame];
-    kept.backdrop = story.backdrop;
-    background.clear();
+      bytes +=
+          recorder.add(cutscene->ids[i], story.members[i], story.takes[i].frames[cutscene->frame]);
+    around.camera = story.cameras[cutscene->frame];
+    around.backdrop = story.backdrop;
+    around.background.clear();
   } else {
     for (const auto& [id, entity] : context.entities)
-      if (entity.visible) add(entity.model, entity.frame());
-    if (context.set) add(context.set->model, context.set->at(context.time_s()));
-    if (members.empty()) add(nobody(), {Pose(1)});
+      if (entity.visible) bytes += recorder.add(id, entity.model, entity.frame());
+    if (const auto& set = context.set)
+      bytes += recorder.add(set_id, set->model, set->at(context.time_s()));
   }
-  kept.take = std::move(join_takes(members, takes, std::vector(members.size(), Vec3(0))).frames[0]);
-  if (kept.take.pose.size() > UINT16_MAX)
-    return fail(std::format("what is on stage has over {} joints.", UINT16_MAX),
-                "Use fewer or simpler avatars.");
-
-  std::size_t bytes = sizeof(kept) + sizeof(Transform) * kept.take.pose.size() +
-                      sizeof(float) * kept.take.morph_weights.size();
-  for (const CutoutFrame& cutout : kept.take.cutouts)
-    bytes += sizeof(LayerState) * cutout.layers.size() + sizeof(float) * cutout.parameters.size();
-  auto& acts = context.footage.acts;
-  if (acts.empty() || acts.back().members != members || acts.back().background != background) {
-    for (const auto& member : members)
-      if (acts.empty() || !std::ranges::contains(acts.back().members, member))
-        bytes += sizeof(Vertex) * member->mesh.vertices.size();
-    acts.emplace_back(std::move(members), std::move(background));
-  }
-  acts.back().frames.push_back(std::move(kept));
+  recorder.end_frame(std::move(around));
   return context.keep(static_cast<double>(bytes));
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "baolero/animate/move.hpp"
 #include "baolero/dialogue/conversation.hpp"
 #include "baolero/music/song.hpp"
@@ -7,6 +9,7 @@
 #include "file_sandbox.hpp"
 #include "follow_camera.hpp"
 #include "sandbox.hpp"
+#include "script_recorder.hpp"
 
 namespace baolero::scripting {
 
@@ -21,6 +24,8 @@ struct Motion {
 /// A story that has the picture until it ends.
 struct Cutscene {
   Story story;
+  /// For each of its members, the number of the actor who plays it, or else one of its own.
+  std::vector<int> ids;
   std::size_t frame = 0;
   std::size_t caption = 0;
 };
@@ -57,10 +62,12 @@ struct ScriptContext {
   std::optional<Voices> voices;
   Conversation conversation;
   std::optional<Cutscene> cutscene;
+  int last_story_id = 1 << 30;  ///< Far above the numbers of the script's own entities.
 
   std::size_t frame = 0;
   Json events = Json::array();  ///< Of this frame: each an actor's number and a name.
-  Footage footage;
+  ScriptRecorder recorder;
+  std::vector<SoundCue> cues;  ///< On the script's own clock.
   double kept_bytes = 0;
 
   double time_s() const { return static_cast<double>(frame) / options.fps; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "baolero/core/text.hpp"
+#include "baolero/platform/file_ledger.hpp"
 #include "baolero/platform/paths.hpp"
 
 namespace baolero::scripting {
@@ -39,7 +40,7 @@ Result<fs::path> FileSandbox::file(const std::string& name) {
     return fail("there is no file " + printable(path.string(), '?') + ".",
                 names.empty() ? "A path counts from the script's folder." : suggest(name, names));
   }
-  read_.insert(real);
+  note_read(real);
   // So that it cannot be taken for a name of ours.
   return path.has_parent_path() ? path : "." / path;
 }

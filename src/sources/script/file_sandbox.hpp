@@ -1,8 +1,8 @@
 #pragma once
 
 #include <filesystem>
-#include <set>
 #include <span>
+#include <vector>
 
 #include "baolero/core/result.hpp"
 
@@ -22,13 +22,10 @@ class FileSandbox {
   /// Where a name leads, whether or not the script may read it.
   std::filesystem::path locate(const std::filesystem::path& name) const;
 
-  const std::set<std::filesystem::path>& read() const { return read_; }
-
  private:
   std::filesystem::path folder_;
   std::vector<std::filesystem::path> arguments_;
   std::vector<std::filesystem::path> roots_;
-  std::set<std::filesystem::path> read_;
 };
 
 }  // namespace baolero::scripting

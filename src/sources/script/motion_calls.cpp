@@ -2,7 +2,7 @@
 #include "baolero/animate/retarget.hpp"
 #include "baolero/avatar/puppet.hpp"
 #include "baolero/core/text.hpp"
-#include "baolero/dance/choreography.hpp"
+#include "baolero/dance/group_dance.hpp"
 #include "baolero/formats/motion.hpp"
 #include "baolero/music/listen.hpp"
 #include "baolero/platform/whole_file.hpp"
@@ -203,7 +203,7 @@ Result<Json> tell_state(ScriptContext& context, const Json& given) {
 }
 
 Result<const Song*> song_of(ScriptContext& context, std::size_t sound) {
-  const SoundFile& file = context.footage.sounds.at(sound).file;
+  const SoundFile& file = context.cues.at(sound).file;
   if (!context.songs.contains(file)) {
     auto song = listen(*file, {context.options.models}, context.monitor);
     if (!song) return std::unexpected(song.error());
@@ -228,23 +228,18 @@ Result<Json> choreograph_group(ScriptContext& context, const Json& given) {
     return fail(std::format("the song is over the limit of {} seconds for one dance.",
                             limits::max_motion_s));
   context.danced.insert(*song);
-  const Json& dancers = given.at(1);
-  const auto together = static_cast<Together>(given.at(3).get<int>());
+  std::vector<std::shared_ptr<const Avatar>> dancers;
+  for (const Json& dancer : given.at(1)) dancers.push_back(entity_at(context, dancer).model);
+  const GroupDance dance(**song, context.moves, dancers,
+                         {.seed = given.at(2),
+                          .together = static_cast<Together>(given.at(3).get<int>()),
+                          .fps = motion_rate(context)});
+  const auto count = static_cast<int>(dancers.size());
   Json parts = Json::array();
-  std::map<bool, Choreography> plans;  // By whether the dancer has four-legged steps of its own.
-  for (const Json& dancer : dancers) {
+  for (int i = 0; i < count; ++i) {
     if (const auto going = context.monitor.proceed(); !going) return no_answer(going);
-    const bool own_steps = entity_at(context, dancer).model->four_legged &&
-                           (together == Together::varied || dancers.size() == 1);
-    if (!plans.contains(own_steps))
-      plans.emplace(own_steps, choreograph(**song, context.moves, {given.at(2), own_steps}));
-    const Choreography& plan = plans.at(own_steps);
-    const DancerOptions options{.fps = motion_rate(context),
-                                .together = together,
-                                .index = static_cast<int>(parts.size()),
-                                .group_size = static_cast<int>(dancers.size())};
-    const auto part = about_motion(
-        context, add_motion(context, {dance_part(**song, context.moves, plan, options)}));
+    const auto part =
+        about_motion(context, add_motion(context, {dance.part(*dancers[i], i, count)}));
     if (!part) return part;
     parts.push_back(*part);
   }

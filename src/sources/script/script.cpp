@@ -50,8 +50,8 @@ constexpr auto script_modules = std::to_array<scripting::Module>({
 
 }  // namespace
 
-Result<Footage> play_script(const std::filesystem::path& script, const ScriptOptions& options,
-                            const ScriptSources& sources, const Monitor& monitor) {
+Result<Film> play_script(const std::filesystem::path& script, const ScriptOptions& options,
+                         const ScriptSources& sources, const Monitor& monitor) {
   using namespace scripting;
   const auto text = read_typed_text(script, limits::max_script_bytes);
   if (!text) return std::unexpected(text.error());
@@ -67,6 +67,11 @@ Result<Footage> play_script(const std::filesystem::path& script, const ScriptOpt
     context.voices = std::move(*voices);
   }
 
+  if (!options.set.empty()) {
+    auto set = make_set({options.set});
+    if (!set) return std::unexpected(set.error());
+    context.set = std::move(*set);
+  }
   Calls calls;
   for (const auto list : {actor_calls, motion_calls, property_calls, stage_calls})
     calls.merge(list());
@@ -93,14 +98,22 @@ Result<Footage> play_script(const std::filesystem::path& script, const ScriptOpt
       !played)
     return std::unexpected(played.error());
 
-  Footage& footage = context.footage;
-  if (footage.acts.empty())
+  if (context.recorder.empty())
     return fail(std::format("{} ends at {:.2f} s, before the start at {} s.", script.string(),
                             context.time_s(), options.start_s),
                 "Give an earlier --start.");
-  std::ranges::move(context.conversation.sounds(), std::back_inserter(footage.sounds));
-  footage.inputs.assign(context.files.read().begin(), context.files.read().end());
-  return std::move(footage);
+  std::ranges::move(context.conversation.sounds(), std::back_inserter(context.cues));
+  return std::move(context.recorder).finish(options.fps, monitor).transform([&](Film&& film) {
+    film.shots[0].framing = options.framing;
+    if (!context.cues.empty())
+      film.sound = [cues = std::move(context.cues), from_s = options.start_s,
+                    length_s = film.frames / film.fps, monitor] {
+        return mix_sounds(cues, from_s, from_s + length_s, monitor).transform([](SoundFile&& file) {
+          return Soundtrack{std::move(file)};
+        });
+      };
+    return std::move(film);
+  });
 }
 
 }  // namespace baolero

@@ -15,7 +15,7 @@ Result<Json> take_step(ScriptContext& context, const Json& /*given*/) {
   return context.step().transform([&] {
     const Json events = std::exchange(context.events, Json::array());
     const bool last = context.time_s() + 0.5 / context.options.fps > context.options.end_s;
-    return last && !context.footage.acts.empty() ? Json() : events;
+    return last && !context.recorder.empty() ? Json() : events;
   });
 }
 
@@ -94,7 +94,7 @@ Result<Json> frame_subjects(ScriptContext& context, const Json& given) {
 }
 
 Result<Json> start_sound(ScriptContext& context, const Json& given) {
-  auto& sounds = context.footage.sounds;
+  auto& sounds = context.cues;
   if (sounds.size() >= limits::max_script_sounds)
     return fail(std::format("the scene is at its limit of {} sounds.", limits::max_script_sounds));
   const Json& how = given.at(1);
@@ -110,7 +110,7 @@ Result<Json> start_sound(ScriptContext& context, const Json& given) {
 }
 
 Result<Json> stop_sound(ScriptContext& context, const Json& given) {
-  SoundCue& sound = context.footage.sounds.at(given.at(0));
+  SoundCue& sound = context.cues.at(given.at(0));
   sound.fade_out_s = given.at(1);
   sound.end_s = context.time_s() + sound.fade_out_s;
   return no_answer();
@@ -146,7 +146,13 @@ Result<Json> start_story(ScriptContext& context, const Json& given) {
   for (const Json& id : given.at(2)) cast.push_back(entity_at(context, id).model);
   return context.sources.story(given[0], given[1], std::move(cast)).transform([&](Story&& story) {
     const double length_s = static_cast<double>(story.cameras.size()) / context.options.fps;
-    context.cutscene = {std::move(story)};
+    std::vector<int> ids;
+    for (std::size_t i = 0; i < story.members.size(); ++i) {
+      const bool played = i < std::min(given[2].size(), story.parts.size()) &&
+                          !std::ranges::contains(ids, given[2][i].get<int>());
+      ids.push_back(played ? given[2][i].get<int>() : ++context.last_story_id);
+    }
+    context.cutscene = {std::move(story), std::move(ids)};
     return Json(length_s);
   });
 }

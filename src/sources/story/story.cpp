@@ -132,11 +132,11 @@ Result<Story> stage_story(const Plan& plan, std::vector<Actor> cast,
               .warnings = production->warnings};
   for (std::size_t i = 0; i < cast.size(); ++i) {
     story.members.push_back(cast[i].shared_avatar());
-    Take take = play_part(std::move(cast[i]), acting.parts[i], acting.firmness[i], fps);
-    if (i == 0) story.lead_take = take;
-    story.takes.push_back(scaled(std::move(take), production->bodies[i]));
+    story.takes.push_back(
+        scaled(play_part(std::move(cast[i]), acting.parts[i], acting.firmness[i], fps),
+               production->bodies[i]));
   }
-  story.lead = std::move(acting.parts[0]);
+  story.parts = std::move(acting.parts);
   for (std::size_t i = 0; i < timeline.props.size(); ++i) {
     story.members.push_back(timeline.props[i].thing->shape.model);
     story.takes.push_back(move_prop(*story.members.back(), acting.props[i], fps));

@@ -85,10 +85,10 @@ std::string BvhWriter::head(std::size_t frames, double fps, int digits) const {
                      1 / fps);
 }
 
-std::string BvhWriter::lines(const Take& take) {
+std::string BvhWriter::lines(const TakeView& take) {
   const Proportions& body = avatar_->proportions;
   std::string text;
-  for (const HumanPose& pose : human_poses(*avatar_, take)) {
+  visit_human_poses(*avatar_, take, [&](const HumanPose& pose, const TakeFrame&) {
     append(text, cm_per_m * (body.rest[Bone::hips] + pose.travel * body.leg_length_m()));
     for (const Bone bone : order_) {
       angles_[bone] = to_euler(pose.rotations[bone], {z_axis, x_axis, y_axis}, angles_[bone]);
@@ -96,13 +96,13 @@ std::string BvhWriter::lines(const Take& take) {
       append(text, angles_[bone] / degree);
     }
     text.push_back('\n');
-  }
+  });
   return text;
 }
 
-std::string encode_bvh(const Avatar& avatar, const Take& take) {
+std::string encode_bvh(const Avatar& avatar, const TakeView& take) {
   BvhWriter writer(avatar);
-  return writer.head(take.frames.size(), take.fps) + writer.lines(take);
+  return writer.head(take.frames, take.fps) + writer.lines(take);
 }
 
 }  // namespace baolero

@@ -1,9 +1,12 @@
 #include <algorithm>
+#include <format>
 #include <map>
 #include <set>
 
 #include "baolero/core/filter.hpp"
+#include "baolero/core/limits.hpp"
 #include "baolero/formats/motion.hpp"
+#include "exported_model.hpp"
 #include "fbx_mesh.hpp"
 
 namespace baolero {
@@ -12,7 +15,7 @@ namespace {
 
 constexpr double ticks_per_s = 46'186'158'000;
 
-std::int64_t ticks_at(const Take& take, std::size_t frame) {
+std::int64_t ticks_at(const TakeView& take, std::size_t frame) {
   return std::llround(frame * ticks_per_s / take.fps);
 }
 
@@ -37,14 +40,17 @@ Transform local_of(const Skeleton& skeleton, std::span<const Mat4> matrices, std
                                       : glm::inverse(matrices[parent]) * matrices[joint]);
 }
 
-std::vector<std::int64_t> add_joints(Scene& scene, const Skeleton& skeleton,
+std::vector<std::int64_t> add_joints(Scene& scene, const ExportedModel& exported,
                                      std::span<const Mat4> binds) {
+  const Skeleton& skeleton = exported.avatar().skeleton;
   std::vector<std::int64_t> ids;
   std::set<std::string> names;
   for (const Joint& joint : skeleton.joints) {
-    std::string name = joint.name.empty() ? "joint" : joint.name;
+    std::string name = exported.prefix + (joint.name.empty() ? "joint" : joint.name);
     while (!names.insert(name).second) name += "_" + std::to_string(ids.size());
-    const Transform rest = local_of(skeleton, binds, ids.size());
+    Transform rest = local_of(skeleton, binds, ids.size());
+    rest.translation +=
+        units_per_m * (exported.standing[ids.size()].translation - joint.rest.translation);
     Node& model = scene.add("Model", name, "Model", "LimbNode");
     model.add("Version", 232);
     model.add("Properties70")
@@ -63,9 +69,9 @@ std::vector<std::int64_t> add_joints(Scene& scene, const Skeleton& skeleton,
 
 class CurveWriter {
  public:
-  CurveWriter(Scene& scene, const Take& take)
+  CurveWriter(Scene& scene, const TakeView& take)
       : scene_(&scene),
-        ticks_(tabulate(take.frames.size(), [&](std::size_t t) { return ticks_at(take, t); })) {
+        ticks_(tabulate(take.frames, [&](std::size_t t) { return ticks_at(take, t); })) {
     scene.add("AnimationStack", "performance", "AnimStack")
         .add("Properties70")
         .property("LocalStop", "KTime", "", ticks_.back())
@@ -105,44 +111,64 @@ class CurveWriter {
   std::int64_t layer_;
 };
 
-void animate_joints(CurveWriter& curves, const Skeleton& skeleton, const Take& take,
-                    std::span<const std::int64_t> ids, std::span<const Mat4> binds) {
+/// Adds one model with its curves.
+void add_model(Scene& scene, CurveWriter& curves, ExportedModel model, std::size_t frames) {
+  const Skeleton& skeleton = model.avatar().skeleton;
+  const std::vector<Mat4> binds = plain_binds(skeleton);
+  const std::vector<std::int64_t> ids = add_joints(scene, model, binds);
+  const std::vector<std::int64_t> channels = add_mesh(scene, model.avatar(), ids, binds);
+  scene.textures += std::ssize(model.avatar().textures);
+
   Skinner skinner(skeleton);
   std::vector<Mat4> matrices(ids.size());
   std::vector<std::array<std::vector<Vec3>, 3>> paths(ids.size());
-  for (const TakeFrame& frame : take.frames) {
+  std::vector<std::vector<Vec3>> percents(channels.size());
+  for (std::size_t t = 0; t < frames; ++t) {
+    const TakeFrame& frame = model.at(t);
     const auto moves = skinner.matrices(frame.pose);
     for (std::size_t i = 0; i < ids.size(); ++i) {
       Mat4 move = moves[i];
       move[3] *= Vec4(Vec3(units_per_m), 1);
       matrices[i] = move * binds[i];
-      if (std::cmp_not_equal(i, skeleton.humanoid[Bone::hips]) && paths[i][0].empty() &&
-          std::ranges::all_of(
-              take.frames, [&](auto& other) { return other.pose[i] == skeleton.joints[i].rest; }))
-        continue;
+      const auto [shifts, rotates, grows] = model.moves[i];
+      if (!shifts && !rotates && !grows) continue;
       const Transform local = local_of(skeleton, matrices, i);
       auto& [places, turns, scales] = paths[i];
-      places.push_back(local.translation);
+      if (shifts) places.push_back(local.translation);
       turns.push_back(to_degrees(local.rotation, turns.empty() ? Vec3(0) : turns.back()));
-      scales.push_back(local.scale);
+      if (grows) scales.push_back(local.scale);
     }
+    for (std::size_t i = 0; i < channels.size(); ++i)
+      percents[i].emplace_back(100 * frame.morph_weights[i]);
   }
   for (std::size_t i = 0; i < ids.size(); ++i) {
-    const auto& [places, turns, scales] = paths[i];
-    if (places.empty()) continue;
-    const auto changes = [&](Vec3 Transform::* part) {
-      return std::ranges::any_of(take.frames, [&](auto& frame) {
-        return frame.pose[i].*part != skeleton.joints[i].rest.*part;
-      });
-    };
+    const auto [places, turns, scales] = std::move(paths[i]);
     const auto axes = {"d|X", "d|Y", "d|Z"};
-    if (changes(&Transform::translation)) curves.add(ids[i], "Lcl Translation", "T", axes, places);
-    curves.add(ids[i], "Lcl Rotation", "R", axes, turns);
-    if (changes(&Transform::scale)) curves.add(ids[i], "Lcl Scaling", "S", axes, scales);
+    if (!places.empty()) curves.add(ids[i], "Lcl Translation", "T", axes, places);
+    if (!turns.empty()) curves.add(ids[i], "Lcl Rotation", "R", axes, turns);
+    if (!scales.empty()) curves.add(ids[i], "Lcl Scaling", "S", axes, scales);
   }
+  for (std::size_t i = 0; i < channels.size(); ++i)
+    if (channels[i] != 0 && std::ranges::count(percents[i], Vec3(0)) < std::ssize(percents[i]))
+      curves.add(channels[i], "DeformPercent", "DeformPercent", {"d|DeformPercent"}, percents[i]);
 }
 
-void add_settings(Node& file, const Take& take) {
+/// An FBX is put together in memory, and copies of an avatar share nothing.
+Result<> check_size(std::span<const AnimatedModel> models) {
+  std::size_t vertices = 0;
+  std::size_t poses = 0;
+  for (const auto& [model, take, place] : models) {
+    vertices += model->mesh.vertices.size();
+    poses += model->skeleton.joints.size() * take.frames;
+  }
+  if (vertices <= limits::max_fbx_vertices && poses <= limits::max_motion_poses)
+    return check_joint_count(models);
+  return fail(std::format("the scene is over the limit of {} vertices, or {} joints times frames.",
+                          limits::max_fbx_vertices, limits::max_motion_poses),
+              "Write a .glb, or put {n} in the name for a file of each performer.");
+}
+
+void add_settings(Node& file, const TakeView& take) {
   constexpr std::int32_t custom_rate = 14;
   Node& settings = file.add("GlobalSettings");
   settings.add("Version", 1000);
@@ -157,7 +183,7 @@ void add_settings(Node& file, const Take& take) {
   values.add("P", "UnitScaleFactor", "double", "Number", "", 1.);
   values.add("P", "CustomFrameRate", "double", "Number", "", take.fps);
   values.property("TimeMode", "enum", "", custom_rate)
-      .property("TimeSpanStop", "KTime", "", ticks_at(take, take.frames.size() - 1));
+      .property("TimeSpanStop", "KTime", "", ticks_at(take, take.frames - 1));
   Node& documents = file.add("Documents");
   documents.add("Count", 1);
   documents.add("Document", std::int64_t{1}, "Scene", "Scene").add("RootNode", std::int64_t{0});
@@ -175,26 +201,22 @@ void count_objects(Node& definitions, const Scene& scene) {
 }  // namespace
 }  // namespace fbx
 
-std::string encode_fbx(const Avatar& avatar, const Take& take) {
+Result<std::string> encode_fbx(std::span<const AnimatedModel> models) {
+  if (const Result<> fits = fbx::check_size(models); !fits) return std::unexpected(fits.error());
+  const TakeView& timing = models[0].take;
   fbx::Node file;
-  fbx::add_settings(file, take);
+  fbx::add_settings(file, timing);
   fbx::Node& definitions = file.add("Definitions");
   fbx::Scene scene{&file.add("Objects"), &file.add("Connections")};
-  const std::vector<Mat4> binds = fbx::plain_binds(avatar.skeleton);
-  const auto joints = fbx::add_joints(scene, avatar.skeleton, binds);
-  const auto channels = fbx::add_mesh(scene, avatar, joints, binds);
-
-  fbx::CurveWriter curves(scene, take);
-  fbx::animate_joints(curves, avatar.skeleton, take, joints, binds);
-  for (std::size_t i = 0; i < channels.size(); ++i) {
-    const auto percents = tabulate(take.frames.size(), [&](std::size_t t) {
-      return Vec3(100 * take.frames[t].morph_weights[i]);
-    });
-    if (channels[i] != 0 && std::ranges::count(percents, Vec3(0)) < std::ssize(percents))
-      curves.add(channels[i], "DeformPercent", "DeformPercent", {"d|DeformPercent"}, percents);
-  }
+  fbx::CurveWriter curves(scene, timing);
+  for (std::size_t i = 0; i < models.size(); ++i)
+    fbx::add_model(scene, curves, {models[i], i}, timing.frames);
   fbx::count_objects(definitions, scene);
   return file.encode_file();
+}
+
+std::string encode_fbx(const Avatar& avatar, const Take& take) {
+  return encode_fbx(alone(avatar, take)).value();
 }
 
 }  // namespace baolero

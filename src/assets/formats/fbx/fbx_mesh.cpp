@@ -86,7 +86,7 @@ std::int64_t add_geometry(Scene& scene, const Avatar& avatar) {
 std::int64_t add_texture(Scene& scene, const Texture& texture, int index) {
   const std::string_view type = image_type(texture.file);
   const std::string name =
-      "texture" + std::to_string(index) + (type == "image/jpeg" ? ".jpg" : ".png");
+      "texture" + std::to_string(scene.textures + index) + (type == "image/jpeg" ? ".jpg" : ".png");
   Node& video = scene.add("Video", name, "Video", "Clip");
   video.add("Type", "Clip");
   // Autodesk's SDK extracts an embedded picture only if it has this property.

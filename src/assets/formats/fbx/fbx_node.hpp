@@ -77,6 +77,7 @@ struct Scene {
   Node* connections;
   std::int64_t last_id = 1000;
   std::vector<std::string> kinds;  ///< Of each object.
+  std::int64_t textures = 0;       ///< Of the models that are done, so that each gets its own name.
 
   /// Adds an object, whose id is then `last_id`.
   Node& add(const std::string& kind, const std::string& name, const char* family,

@@ -123,8 +123,17 @@ int GlbBuilder::add_accessor(std::span<const std::byte> bytes, Use use, Json acc
   return static_cast<int>(document_["accessors"].size()) - 1;
 }
 
-AnimationWriter::AnimationWriter(GlbBuilder& glb, const Take& take)
-    : glb_(&glb), times_(glb.add(tabulate(take.frames.size(), [&](std::size_t t) {
+int GlbBuilder::reserve(const char* type, std::size_t count, std::size_t bytes) {
+  Json accessor = describe(single_float, type, count);
+  accessor["bufferView"] = document_["bufferViews"].size();
+  document_["bufferViews"].push_back(
+      {{"buffer", 0}, {"byteOffset", buffer_.size() + reserved_bytes_}, {"byteLength", bytes}});
+  reserved_bytes_ += bytes;
+  return add_accessor({}, Use::data, accessor);
+}
+
+AnimationWriter::AnimationWriter(GlbBuilder& glb, const TakeView& take)
+    : glb_(&glb), times_(glb.add(tabulate(take.frames, [&](std::size_t t) {
         return static_cast<float>(static_cast<double>(t) / take.fps);
       }))) {
   glb.document()["animations"].push_back({{"name", "performance"}});
@@ -152,16 +161,17 @@ void AnimationWriter::add(int node, const char* path, int accessor) {
 }
 
 std::string GlbBuilder::encode() {
-  document_["buffers"][0] = {{"byteLength", buffer_.size()}};
+  const std::size_t buffer_bytes = buffer_.size() + reserved_bytes_;
+  document_["buffers"][0] = {{"byteLength", buffer_bytes}};
   std::string text = document_.dump(-1, ' ', false, Json::error_handler_t::replace);
   text.append((4 - text.size() % 4) % 4, ' ');
 
   std::string bytes = "glTF";
   append_word(bytes, 2);
-  append_word(bytes, 12 + 8 + text.size() + 8 + buffer_.size());
+  append_word(bytes, 12 + 8 + text.size() + 8 + buffer_bytes);
   append_word(bytes, text.size());
   bytes.append("JSON").append(text);
-  append_word(bytes, buffer_.size());
+  append_word(bytes, buffer_bytes);
   bytes.append("BIN").push_back('\0');
   return bytes.append(buffer_);
 }

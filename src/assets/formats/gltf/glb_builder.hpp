@@ -53,6 +53,10 @@ class GlbBuilder {
   /// Declares an extension that a loader cannot do without.
   void require(const char* name);
 
+  /// Makes room at the end of the buffer for floats that the caller writes after what `encode`
+  /// returns. Returns their accessor. Nothing may be stored afterwards.
+  int reserve(const char* type, std::size_t count, std::size_t bytes);
+
   std::string encode();
 
  private:
@@ -60,12 +64,13 @@ class GlbBuilder {
 
   Json document_;
   std::string buffer_;
+  std::size_t reserved_bytes_ = 0;
 };
 
 /// Adds one animation to a document, with a key for each frame of a take.
 class AnimationWriter {
  public:
-  AnimationWriter(GlbBuilder& glb, const Take& take);
+  AnimationWriter(GlbBuilder& glb, const TakeView& take);
   void add(int node, std::span<const Quat> rotations);
   void add(int node, const char* path, std::span<const Vec3> values);
   void add(int node, const char* path, int accessor);
@@ -88,6 +93,14 @@ struct MeshLayout {
 
 /// Adds a scene with the credits, in which joint i is node i.
 void add_skeleton(GlbBuilder& glb, const Avatar& avatar);
+/// Adds a node for each joint in a pose, and returns the index of the first.
+int add_joints(GlbBuilder& glb, const Skeleton& skeleton, const Pose& pose,
+               const std::string& prefix = "");
+/// Adds a skin of the nodes from `first_joint` on, and returns its index.
+std::size_t add_skin(GlbBuilder& glb, const Skeleton& skeleton, int first_joint);
+/// Adds the credits, and what our own characters need to load back whole.
+void add_credits(GlbBuilder& glb, const Avatar& avatar);
+
 std::vector<Mat4> inverse_binds(const Skeleton& skeleton);
 /// Texture i is image i. A KTX2 one may have a file to fall back on.
 void add_images(GlbBuilder& glb, std::span<const Texture> textures,
@@ -95,8 +108,8 @@ void add_images(GlbBuilder& glb, std::span<const Texture> textures,
 /// Each returns the new index: of the material, and of the node.
 int add_material(GlbBuilder& glb, const Material& material);
 int add_mesh_node(GlbBuilder& glb, Json mesh, std::size_t skin);
-/// The first mesh has the morphs.
-void add_meshes(GlbBuilder& glb, const Avatar& avatar);
+/// Adds the images, materials and meshes, with a node for each mesh. The first has the morphs.
+void add_meshes(GlbBuilder& glb, const Avatar& avatar, std::size_t skin);
 /// Adds the extensions of VRM 1.0.
 void add_vrm(GlbBuilder& glb, const Avatar& avatar, const MeshLayout& layout);
 

@@ -8,14 +8,6 @@
 namespace baolero {
 namespace {
 
-void add_credits(Json& asset, const Avatar& avatar) {
-  asset["copyright"] = credit_line(avatar);
-  Json& kept = asset["extras"]["avatar"] = {{"name", avatar.name},
-                                            {"authors", avatar.credits.authors},
-                                            {"licence", avatar.credits.licence}};
-  for (const auto& [name, value] : avatar.credits.terms) kept["terms"][name] = value;
-}
-
 /// What glTF and VRM have no place for, so that our own characters load back whole.
 void add_body(Json& document, const Avatar& avatar) {
   if (!avatar.soft_body && !avatar.four_legged) return;
@@ -32,52 +24,40 @@ void add_body(Json& document, const Avatar& avatar) {
                       {"handOffset", body.hand_offset_m}};
 }
 
-void add_animation(GlbBuilder& glb, const Avatar& avatar, const Take& take) {
-  const auto& frames = take.frames;
-  AnimationWriter animation(glb, take);
-
-  for (int joint = 0; joint < mesh_node(avatar); ++joint) {
-    const Transform& rest = avatar.skeleton.joints[joint].rest;
-    for (const auto part : {&Transform::translation, &Transform::scale}) {
-      const char* path = part == &Transform::scale ? "scale" : "translation";
-      const auto values =
-          tabulate(frames.size(), [&](std::size_t t) { return frames[t].pose[joint].*part; });
-      if (std::ranges::count(values, rest.*part) < std::ssize(values))
-        animation.add(joint, path, values);
-    }
-    const auto rotations =
-        tabulate(frames.size(), [&](std::size_t t) { return frames[t].pose[joint].rotation; });
-    // The hips always have a channel, as an animation may not be empty.
-    if (joint == avatar.skeleton.humanoid[Bone::hips] ||
-        std::ranges::count(rotations, rest.rotation) < std::ssize(rotations))
-      animation.add(joint, rotations);
-  }
-
-  std::vector<float> weights;
-  for (const TakeFrame& frame : frames)
-    weights.insert(weights.end(), frame.morph_weights.begin(), frame.morph_weights.end());
-  if (!weights.empty()) animation.add(mesh_node(avatar), "weights", glb.add(weights));
-}
-
 }  // namespace
 
-void add_skeleton(GlbBuilder& glb, const Avatar& avatar) {
-  Json nodes;
-  Json roots;
-  for (const Joint& joint : avatar.skeleton.joints) {
-    const Quat turn = joint.rest.rotation;
-    (joint.parent == no_joint ? roots : nodes[joint.parent]["children"]).push_back(nodes.size());
-    nodes.push_back({{"name", joint.name},
-                     {"translation", to_array(joint.rest.translation)},
+void add_credits(GlbBuilder& glb, const Avatar& avatar) {
+  Json& asset = glb.document()["asset"];
+  asset["copyright"] = credit_line(avatar);
+  Json& kept = asset["extras"]["avatar"] = {{"name", avatar.name},
+                                            {"authors", avatar.credits.authors},
+                                            {"licence", avatar.credits.licence}};
+  for (const auto& [name, value] : avatar.credits.terms) kept["terms"][name] = value;
+  add_body(glb.document(), avatar);
+}
+
+int add_joints(GlbBuilder& glb, const Skeleton& skeleton, const Pose& pose,
+               const std::string& prefix) {
+  glb.document()["scene"] = 0;
+  Json& roots = glb.document()["scenes"][0]["nodes"];
+  Json& nodes = glb.document()["nodes"];
+  const auto first = static_cast<int>(nodes.size());
+  for (std::size_t j = 0; j < pose.size(); ++j) {
+    const Joint& joint = skeleton.joints[j];
+    const Quat turn = pose[j].rotation;
+    (joint.parent == no_joint ? roots : nodes[first + joint.parent]["children"])
+        .push_back(nodes.size());
+    nodes.push_back({{"name", prefix + joint.name},
+                     {"translation", to_array(pose[j].translation)},
                      {"rotation", {turn.x, turn.y, turn.z, turn.w}},
-                     {"scale", to_array(joint.rest.scale)}});
+                     {"scale", to_array(pose[j].scale)}});
   }
-  Json& document = glb.document();
-  add_credits(document["asset"], avatar);
-  add_body(document, avatar);
-  document["nodes"] = nodes;
-  document["scenes"].push_back({{"nodes", roots}});
-  document["scene"] = 0;
+  return first;
+}
+
+void add_skeleton(GlbBuilder& glb, const Avatar& avatar) {
+  add_credits(glb, avatar);
+  add_joints(glb, avatar.skeleton, rest_pose(avatar.skeleton));
 }
 
 std::vector<Mat4> inverse_binds(const Skeleton& skeleton) {
@@ -96,27 +76,22 @@ int add_mesh_node(GlbBuilder& glb, Json mesh, std::size_t skin) {
   return node;
 }
 
+std::size_t add_skin(GlbBuilder& glb, const Skeleton& skeleton, int first_joint) {
+  const Json skin{
+      {"joints", tabulate(skeleton.joints.size(), [&](std::size_t j) { return first_joint + j; })},
+      {"inverseBindMatrices", glb.add(inverse_binds(skeleton))}};
+  glb.document()["skins"].push_back(skin);
+  return glb.document()["skins"].size() - 1;
+}
+
 void add_avatar(GlbBuilder& glb, const Avatar& avatar) {
   add_skeleton(glb, avatar);
-  add_images(glb, avatar.textures);
-  for (const Primitive& primitive : avatar.mesh.primitives) add_material(glb, primitive.material);
-  add_meshes(glb, avatar);
-  const Json skin{
-      {"joints", tabulate(avatar.skeleton.joints.size(), [](std::size_t i) { return i; })},
-      {"inverseBindMatrices", glb.add(inverse_binds(avatar.skeleton))}};
-  glb.document()["skins"].push_back(skin);
+  add_meshes(glb, avatar, add_skin(glb, avatar.skeleton, 0));
 }
 
 std::string encode_glb(const Avatar& avatar) {
   GlbBuilder glb;
   add_avatar(glb, avatar);
-  return glb.encode();
-}
-
-std::string encode_glb(const Avatar& avatar, const Take& take) {
-  GlbBuilder glb;
-  add_avatar(glb, avatar);
-  add_animation(glb, avatar, take);
   return glb.encode();
 }
 

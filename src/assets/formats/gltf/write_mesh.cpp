@@ -38,7 +38,7 @@ Json write_attributes(GlbBuilder& glb, const Avatar& avatar, const std::vector<V
 
 /// Writes some primitives as one mesh, with only the vertices that they use.
 Json write_mesh(GlbBuilder& glb, const Avatar& avatar, const std::vector<std::size_t>& parts,
-                bool with_morphs) {
+                std::size_t first_material, bool with_morphs) {
   const Mesh& mesh = avatar.mesh;
   std::vector<int> places(mesh.vertices.size(), -1);
   for (const std::size_t part : parts)
@@ -71,7 +71,7 @@ Json write_mesh(GlbBuilder& glb, const Avatar& avatar, const std::vector<std::si
     std::vector<std::uint32_t> indices = mesh.primitives[part].indices;
     for (std::uint32_t& index : indices) index = places[index];
     shared["indices"] = glb.add(indices);
-    shared["material"] = part;
+    shared["material"] = first_material + part;
     written["primitives"].push_back(shared);
   }
   return written;
@@ -79,8 +79,18 @@ Json write_mesh(GlbBuilder& glb, const Avatar& avatar, const std::vector<std::si
 
 }  // namespace
 
-void add_meshes(GlbBuilder& glb, const Avatar& avatar) {
+void add_meshes(GlbBuilder& glb, const Avatar& avatar, std::size_t skin) {
   const Mesh& mesh = avatar.mesh;
+  const std::size_t first_image = glb.document().value("images", Json()).size();
+  const std::size_t first_material = glb.document().value("materials", Json()).size();
+  add_images(glb, avatar.textures);
+  for (const Primitive& primitive : mesh.primitives) {
+    Material material = primitive.material;
+    for (TextureUse& use : material.textures.values)
+      if (use.used()) use.texture += static_cast<int>(first_image);
+    add_material(glb, material);
+  }
+
   const std::vector<bool> moves = find_morphing(mesh);
   // Other programs pay for every morph on every vertex of a mesh, so the still parts are kept
   // apart.
@@ -89,8 +99,9 @@ void add_meshes(GlbBuilder& glb, const Avatar& avatar) {
   for (std::size_t part = 0; part < mesh.primitives.size(); ++part)
     if (!mesh.primitives[part].indices.empty()) (moves[part] ? morphing : still).push_back(part);
   if (morphing.empty()) std::swap(morphing, still);
-  add_mesh_node(glb, write_mesh(glb, avatar, morphing, true), 0);
-  if (!still.empty()) add_mesh_node(glb, write_mesh(glb, avatar, still, false), 0);
+  add_mesh_node(glb, write_mesh(glb, avatar, morphing, first_material, true), skin);
+  if (!still.empty())
+    add_mesh_node(glb, write_mesh(glb, avatar, still, first_material, false), skin);
 }
 
 }  // namespace baolero

@@ -90,7 +90,7 @@ LoadedMotion read_motion_channels(const loading::Field& root) {
 
 }  // namespace
 
-std::string encode_json(const Performance& performance) {
+std::string encode_json(const Performance& performance, const Monitor& monitor) {
   const auto& frames = performance.frames;
   std::string text = std::format(
       "{{\n\"format\": \"baolero-motion\",\n\"version\": 1,\n\"fps\": {},\n\"frames\": "
@@ -98,6 +98,7 @@ std::string encode_json(const Performance& performance) {
       performance.fps, frames.size(), performance.clean);
   std::string_view open;
   for_each_channel([&](std::string_view group, std::string_view name, auto get) {
+    monitor.throw_if_cancelled();
     const PerformanceFrame rest;
     const bool still =
         std::ranges::all_of(frames, [&](auto& frame) { return get(frame) == get(frames[0]); });

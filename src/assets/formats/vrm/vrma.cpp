@@ -5,8 +5,14 @@
 
 namespace baolero {
 
-std::string encode_vrma(const Avatar& avatar, const Take& take) {
-  const std::vector<HumanPose> poses = human_poses(avatar, take);
+std::string encode_vrma(const Avatar& avatar, const TakeView& take) {
+  std::vector<HumanPose> poses;
+  std::vector<TakeFrame> faces;
+  poses.reserve(take.frames);
+  visit_human_poses(avatar, take, [&](const HumanPose& pose, const TakeFrame& frame) {
+    poses.push_back(pose);
+    faces.push_back({.expression_weights = frame.expression_weights, .gaze = frame.gaze});
+  });
   const auto each = [&](auto value) { return tabulate(poses.size(), value); };
   const Proportions& body = avatar.proportions;
   GlbBuilder glb;
@@ -37,7 +43,7 @@ std::string encode_vrma(const Avatar& avatar, const Take& take) {
   Json roots{0};
   for (std::size_t i = 0; i < avatar.expressions.size(); ++i) {
     const auto weights = each([&](std::size_t t) {
-      const auto& shown = take.frames[t].expression_weights;
+      const auto& shown = faces[t].expression_weights;
       return x_axis * (i < shown.size() ? shown[i] : 0);
     });
     const bool looks = i < face_count && group_of(all_faces[i]) == FaceGroup::look;
@@ -54,8 +60,8 @@ std::string encode_vrma(const Avatar& avatar, const Take& take) {
   roots.push_back(gaze);
   vrma["lookAt"] = {{"node", gaze}, {"offsetFromHeadBone", to_array(avatar.look_at.offset)}};
   animation.add(gaze, each([&](std::size_t t) {
-                  return glm::angleAxis(take.frames[t].gaze.x, y_axis) *
-                         glm::angleAxis(-take.frames[t].gaze.y, x_axis);
+                  return glm::angleAxis(faces[t].gaze.x, y_axis) *
+                         glm::angleAxis(-faces[t].gaze.y, x_axis);
                 }));
 
   Json& document = glb.document();

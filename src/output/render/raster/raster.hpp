@@ -1,6 +1,7 @@
 #pragma once
 
-#include "strokes.hpp"
+#include "baolero/core/simd.hpp"
+#include "frame_plan.hpp"
 
 /// Our own rasteriser, for machines with no GPU. It gives the picture that the shaders give.
 ///
@@ -19,13 +20,15 @@ struct Map {
 /// The pair of shaders that a brush stands for.
 enum class Kind : std::uint8_t { toon, outline, painted, surface, shadow };
 
-/// How a stroke is coloured.
+using Maps = EnumArray<Slot, Map, slot_count>;
+
+/// How a stroke is coloured in one frame.
 struct Brush {
   Kind kind;
   Variant variant;
-  int primitive = 0;
-  EnumArray<Slot, Map, slot_count> maps{};
-  MaterialData material{};
+  const Maps* maps;
+  const MaterialData* material = nullptr;
+  const MeshData* mesh = nullptr;
 };
 
 /// A vertex in one frame.
@@ -45,43 +48,68 @@ struct Triangle {
   glm::u8vec2 low{}, high{};
 };
 
-/// So many of a stroke's triangles as one thread prepares at a time.
-struct Batch {
+/// Some of a stroke's triangles, with a list of their own of the mesh's vertices.
+struct Patch {
   static constexpr std::size_t most_triangles = 2048;
 
-  const Brush* brush;
-  std::vector<std::uint32_t> vertices;
-  std::vector<Corner> corners;
+  std::vector<std::uint32_t> vertices;  ///< It is padded to a multiple of eight.
   std::vector<Triangle> triangles;
+};
+
+/// As many instances of a patch as one thread prepares at a time.
+struct Batch {
+  Brush brush;
+  const Patch* patch;
+  Run instances;                ///< Of the plan's instances, or for a shadow of its blobs.
+  std::vector<Corner> corners;  ///< Those of each instance in turn.
+  std::vector<Mat3> dyes;       ///< For each instance, if the brush is dyed.
   std::vector<std::vector<Triangle>> in_tile;
 };
 
 struct RasterInput {
-  const FrameData& frame;
+  const FramePlan& plan;
   std::span<const PosedVertex> posed;
-  std::span<const PaintVertex> paint;
   Size size;
-  Area area;  ///< The pixels that tiles cover, from its corner on.
+  const FrameData& frame = plan.data;
+  Area area = plan.actor_area;  ///< The pixels that tiles cover, from its corner on.
   glm::ivec2 tiles = (area.high - area.low + tile_px - 1) / tile_px;
 };
 
-/// Finds the corners of a batch of the mesh.
+inline constexpr int tile_side = 2 * tile_px;
+inline constexpr int blocks_across = tile_side / 4;
+
+/// Two rows of four samples.
+struct alignas(64) Block {
+  simd::Eight depth;
+  simd::EightInts colour;
+};
+
+struct Tile {
+  std::array<Block, std::size_t{blocks_across} * tile_px> blocks;
+  std::array<Pixel, std::size_t{2} * tile_side> two_rows;
+  glm::dvec2 origin;  ///< The middle of its first sample.
+};
+
+/// Finds the corners of a batch of a mesh.
 void place_corners(const RasterInput& scene, Batch& batch);
+/// Finds those of the squares that lay shadows over a set: one for each blob, or with no blobs one
+/// for the shadow map.
+void place_shadows(const RasterInput& scene, Batch& batch);
 
 /// Leaves out the triangles that face away or cover no sample.
 void sort_into_tiles(const RasterInput& scene, Batch& batch);
 
-/// Lays one tile over the picture. `depths` is empty, or has two by two for each pixel.
-void fill_tile(const RasterInput& scene, std::span<const Batch> batches, int tile, Image& picture,
-               std::span<float> depths);
+/// The steps of one tile. It is cleared, filled with batches, and laid over the picture. `depths`
+/// is empty, or has two by two for each pixel.
+void clear_tile(const RasterInput& scene, int index, Tile& tile);
+void fill_tile(const RasterInput& scene, std::span<const Batch> batches, int index, Tile& tile);
+void lay_down(const RasterInput& scene, Tile& tile, Image& picture, std::span<float> depths);
 
 /// How dark the floor is, in the red of each texel.
-void cast_shadow(const RasterInput& scene, const MeshData& mesh, Area area, Image& shadow);
-
-/// The square that lays the shadow over a set.
-void place_shadow(const RasterInput& scene, Batch& batch);
-
-/// One row of the backdrop, with the shadow on its floor.
+void cast_shadow(const RasterInput& scene, Image& shadow);
+/// One row of the backdrop, with the shadow map on its floor.
 void paint_backdrop(const FrameData& frame, const Map& shadow, int y, Image& backdrop);
+/// Darkens the backdrop's floor under a member of a crowd.
+void paint_blob(const FrameData& frame, const BlobShadow& blob, Image& backdrop);
 
 }  // namespace baolero::gpu::raster

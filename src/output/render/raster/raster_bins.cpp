@@ -23,14 +23,15 @@ std::pair<Vec2, Vec2> box_beyond_near(const Corners& corners) {
   return box;
 }
 
-BAOLERO_WIDE void sort_triangles(const RasterInput& scene, Batch& batch) {
-  constexpr int side = 2 * tile_px;
-  const Variant variant = batch.brush->variant;
+BAOLERO_WIDE void sort_triangles(const RasterInput& scene, Batch& batch, std::size_t first_corner) {
+  constexpr int side = tile_side;
+  const Variant variant = batch.brush.variant;
   const bool two_sided = variant.is(Feature::two_sided);
   const double shown = variant.is(Feature::outline) ? 1 : -1;
   const Vec2 origin = Vec2(2 * scene.area.low) + 0.5f;
   const Vec2 last = 2 * (scene.area.high - scene.area.low) - 1;
-  for (const Triangle& triangle : batch.triangles) {
+  for (Triangle triangle : batch.patch->triangles) {
+    for (std::uint16_t& corner : triangle.corners) corner += first_corner;
     const Corner& a = batch.corners[triangle.corners[0]];
     const Corner& b = batch.corners[triangle.corners[1]];
     const Corner& c = batch.corners[triangle.corners[2]];
@@ -61,7 +62,8 @@ BAOLERO_WIDE void sort_triangles(const RasterInput& scene, Batch& batch) {
 void sort_into_tiles(const RasterInput& scene, Batch& batch) {
   batch.in_tile.resize(static_cast<std::size_t>(scene.tiles.x) * scene.tiles.y);
   for (auto& triangles : batch.in_tile) triangles.clear();
-  sort_triangles(scene, batch);
+  for (std::size_t first = 0; first < batch.corners.size(); first += batch.patch->vertices.size())
+    sort_triangles(scene, batch, first);
 }
 
 }  // namespace baolero::gpu::raster

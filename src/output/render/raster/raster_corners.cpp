@@ -1,3 +1,4 @@
+#include "cpu_skin.hpp"
 #include "raster_shading.hpp"
 
 /// The vertex shaders, for eight vertices at a time.
@@ -39,34 +40,35 @@ BAOLERO_INLINE Rows read_eight(std::span<const Vertex> from, const std::uint32_t
   return transpose(rows);
 }
 
-BAOLERO_INLINE Rows toon_values(const ToonTerms& lighting, const Three& normal, const Three& view) {
+BAOLERO_INLINE Rows toon_values(const ToonTerms& lighting, const Three& normal, const Three& view,
+                                const Mat3* dye) {
   const MaterialData& material = lighting.material;
   const Three both = lighting.ambient(normal) * three(material.base_colour) +
                      three(material.emissive_colour) +
                      lighting.parametric_rim(normal, view) * lighting.rim_light(normal);
   const Vec3 light(lighting.frame.light_colour);
-  const Three lit = to_srgb(three(material.base_colour * light) + both);
-  const Three shaded = to_srgb(three(material.shade_colour * light) + both);
+  const Three lit = to_srgb(apply_dye(three(material.base_colour * light) + both, dye));
+  const Three shaded = to_srgb(apply_dye(three(material.shade_colour * light) + both, dye));
   return {lit.x, lit.y, lit.z, shaded.x, shaded.y, shaded.z, lighting.lit_share(normal, Eight{})};
 }
 
 BAOLERO_INLINE Rows painted_values(const Brush& brush, const Rows& paint) {
   const Eight alpha =
-      brush.variant.is(Feature::blended) ? all(brush.material.opacity) * paint[7] : all(1);
+      brush.variant.is(Feature::blended) ? all(brush.material->opacity) * paint[7] : all(1);
   const Three colour =
-      to_srgb(three(brush.material.base_colour) * Three{paint[4], paint[5], paint[6]}) * alpha;
+      to_srgb(three(brush.material->base_colour) * Three{paint[4], paint[5], paint[6]}) * alpha;
   return {colour.x, colour.y, colour.z, alpha};
 }
 
 BAOLERO_INLINE Eight outline_width(const RasterInput& scene, const Brush& brush,
                                    const std::uint32_t* vertices, const Three& to_eye) {
-  Eight width = all(brush.material.outline_width);
+  Eight width = all(brush.material->outline_width);
   if (brush.variant.has(Slot::outline_width)) {
-    const Rows paint = read_eight(scene.paint, vertices);
+    const Rows paint = read_eight(std::span(brush.mesh->paint), vertices);
     Uvs uvs{{{paint[0], paint[1]}, {paint[2], paint[3]}}};
     if (brush.variant.is(Feature::uv_moves) && !brush.variant.has(Slot::uv_mask))
-      uvs = animate(brush.material, uvs, all(1));
-    const Map& map = brush.maps[Slot::outline_width];
+      uvs = animate(*brush.material, uvs, all(1));
+    const Map& map = (*brush.maps)[Slot::outline_width];
     width *=
         sample(map, place_in(brush, Slot::outline_width, uvs), 0, map.sampler.smooth_near).rgb.y;
   }
@@ -83,17 +85,51 @@ Mat4 to_samples(const RasterInput& scene) {
          scene.frame.view_projection;
 }
 
-BAOLERO_WIDE void place_by_eights(const RasterInput& scene, Batch& batch) {
-  const Brush& brush = *batch.brush;
-  const Mat4 rows = glm::transpose(to_samples(scene));
+/// The shaders' `apply_dye`, which is linear in the light.
+Mat3 dye_matrix(Vec4 dye) {
+  const float share = std::max(1 - 0.4f * std::abs(dye.w), 0.72f);
+  const float kept = share * std::cos(dye.w);
+  const float turned = share * 0.57735f * std::sin(dye.w);
+  Mat3 matrix(1);
+  for (int i = 0; i < 3; ++i) {
+    const Vec3 light = matrix[i];
+    const Vec3 across = Vec3(light.b, light.r, light.g) - Vec3(light.g, light.b, light.r);
+    matrix[i] = (1.f / 3 + (light - 1.f / 3) * kept + across * turned) * Vec3(dye);
+  }
+  return matrix;
+}
+
+/// Eight vertices of an instance in the world. A crowd's are skinned here.
+BAOLERO_INLINE Rows pose_eight(const RasterInput& scene, const Brush& brush,
+                               const InstanceData& instance, const std::uint32_t* vertices) {
+  if (!brush.variant.is(Feature::instanced))
+    return read_eight(scene.posed.subspan(instance.first_posed), vertices);
+  Rows rows;
+  for (int i = 0; i < 8; ++i)
+    rows[i] = __builtin_bit_cast(
+        Eight, skin_vertex(scene.plan, instance, *brush.mesh, brush.mesh->vertices[vertices[i]]));
+  return transpose(rows);
+}
+
+/// `rows` are those of `to_samples`.
+BAOLERO_WIDE void place_instance(const RasterInput& scene, const Mat4& rows, Batch& batch,
+                                 std::size_t number) {
+  const Brush& brush = batch.brush;
+  const InstanceData& instance = scene.plan.instances[batch.instances.begin + number];
+  const Mat3* dye = batch.dyes.empty() ? nullptr : &batch.dyes[number];
+  const std::vector<std::uint32_t>& all_vertices = batch.patch->vertices;
+  Corner* corners = &batch.corners[number * all_vertices.size()];
+  const Three ink = to_srgb(apply_dye(three(brush.material->outline_colour), dye));
   const bool outline = brush.variant.is(Feature::outline);
-  for (std::size_t first = 0; first < batch.vertices.size(); first += 8) {
-    const std::uint32_t* vertices = &batch.vertices[first];
-    const Rows posed = read_eight(scene.posed, vertices);
+  for (std::size_t first = 0; first < all_vertices.size(); first += 8) {
+    const std::uint32_t* vertices = &all_vertices[first];
+    const Rows posed = pose_eight(scene, brush, instance, vertices);
     Three position{posed[0], posed[1], posed[2]};
     const Three normal{posed[4], posed[5], posed[6]};
     const Three to_eye = three(scene.frame.eye) - position;
-    if (outline) position = position + normal * outline_width(scene, brush, vertices, to_eye);
+    if (outline)
+      position = position +
+                 normal * (outline_width(scene, brush, vertices, to_eye) * all(instance.outline));
 
     Rows placed;
     for (int i = 0; i < 4; ++i) placed[i] = dot(position, three(rows[i])) + all(rows[i].w);
@@ -106,29 +142,52 @@ BAOLERO_WIDE void place_by_eights(const RasterInput& scene, Batch& batch) {
 
     Rows values{normal.x, normal.y, normal.z, to_eye.x, to_eye.y, to_eye.z};
     if (brush.kind == Kind::toon)
-      values = toon_values({scene.frame, brush.material}, normal, unit(to_eye));
+      values = toon_values({scene.frame, *brush.material}, normal, unit(to_eye), dye);
+    else if (brush.kind == Kind::outline)
+      values = {ink.x, ink.y, ink.z};
     else if (brush.kind == Kind::painted)
-      values = painted_values(brush, read_eight(scene.paint, vertices));
+      values = painted_values(brush, read_eight(std::span(brush.mesh->paint), vertices));
     values = transpose(values);
     placed = transpose(placed);
     for (int i = 0; i < 8; ++i)
-      batch.corners[first + i] = __builtin_bit_cast(Corner, std::array{values[i], placed[i]});
+      corners[first + i] = __builtin_bit_cast(Corner, std::array{values[i], placed[i]});
   }
 }
 
 }  // namespace
 
-void place_corners(const RasterInput& scene, Batch& batch) { place_by_eights(scene, batch); }
+void place_corners(const RasterInput& scene, Batch& batch) {
+  const Mat4 rows = glm::transpose(to_samples(scene));
+  batch.corners.resize(batch.instances.size() * batch.patch->vertices.size());
+  batch.dyes.clear();
+  for (std::size_t i = 0; i < batch.instances.size(); ++i) {
+    if (batch.brush.variant.is(Feature::dyed))
+      batch.dyes.push_back(dye_matrix(scene.plan.instances[batch.instances.begin + i].dye));
+    place_instance(scene, rows, batch, i);
+  }
+}
 
-void place_shadow(const RasterInput& scene, Batch& batch) {
+void place_shadows(const RasterInput& scene, Batch& batch) {
+  constexpr float over_rugs_m = 0.012f;
+  const Mat4 matrix = to_samples(scene);
+  const std::size_t stride = batch.patch->vertices.size();
+  batch.dyes.clear();
+  batch.corners.resize(std::max<std::size_t>(batch.instances.size(), 1) * stride);
+  const auto place = [&](std::size_t corner, Vec2 on_floor, Vec3 values) {
+    const Vec4 clip = matrix * Vec4(on_floor.x, over_rugs_m, on_floor.y, 1);
+    batch.corners[corner] = {{values.x, values.y, values.z}, clip, Vec2(clip) / clip.w, 1, 0};
+  };
   const Vec4& part = scene.frame.shadow_part;
   const Vec4& area = scene.frame.shadow_area;
-  constexpr float over_rugs_m = 0.012f;
   for (int i = 0; i < 4; ++i) {
-    const Vec2 place(part[i % 2 * 2], part[1 + i / 2 * 2]);
-    const Vec2 on_floor = Vec2(area) + place / area.z;
-    const Vec4 clip = to_samples(scene) * Vec4(on_floor.x, over_rugs_m, on_floor.y, 1);
-    batch.corners[i] = {{place.x, place.y}, clip, Vec2(clip) / clip.w, 1, 0};
+    const Vec2 in_map(part[i % 2 * 2], part[1 + i / 2 * 2]);
+    if (batch.instances.size() == 0) place(i, Vec2(area) + in_map / area.z, {in_map, 0});
+    const Vec2 in_blob(i % 2 * 2 - 1, i / 2 * 2 - 1);
+    for (std::size_t k = 0; k < batch.instances.size(); ++k) {
+      const BlobShadow& blob = scene.plan.blobs[batch.instances.begin + k];
+      place(k * stride + i, Vec2(blob.centre.x, blob.centre.z) + in_blob * blob.radius_m,
+            {in_blob, blob.darkness});
+    }
   }
 }
 

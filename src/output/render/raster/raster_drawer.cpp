@@ -1,128 +1,134 @@
-#include <map>
-#include <unordered_map>
-
 #include "baolero/core/workers.hpp"
+#include "cpu_skin.hpp"
 #include "drawer.hpp"
-#include "mipmaps.hpp"
-#include "raster.hpp"
+#include "raster_model.hpp"
 #include "resolve.hpp"
 
 namespace baolero::gpu::raster {
 namespace {
 
-Kind kind_of(Variant variant) {
-  if (!variant.is(Feature::per_vertex)) return Kind::surface;
-  if (variant.is(Feature::unlit)) return Kind::painted;
-  return variant.is(Feature::outline) ? Kind::outline : Kind::toon;
-}
-
-Batch make_batch(const Brush& brush, std::span<const std::uint32_t> indices) {
-  Batch batch{&brush};
-  std::unordered_map<std::uint32_t, std::uint16_t> corner_of;
-  batch.triangles.resize(indices.size() / 3);
-  for (std::size_t i = 0; i < 3 * batch.triangles.size(); ++i) {
-    const auto [known, is_new] = corner_of.try_emplace(indices[i], batch.vertices.size());
-    if (is_new) batch.vertices.push_back(indices[i]);
-    batch.triangles[i / 3].corners[i % 3] = known->second;
-  }
-  batch.vertices.resize((batch.vertices.size() + 7) / 8 * 8, indices[0]);
-  batch.corners.resize(batch.vertices.size());
-  return batch;
-}
+/// A batch takes as many instances of a small patch as have about this many corners.
+constexpr std::size_t batch_corners = 4096;
+/// A scene with more corners than this is drawn in waves, so that memory does not grow with a
+/// crowd.
+constexpr std::size_t wave_corners = 500'000;
 
 class RasterDrawer final : public MeshDrawer {
  public:
-  explicit RasterDrawer(const RenderAsset& subject)
-      : subject_(&subject),
-        posed_(subject.mesh.vertices.size()),
-        shadow_({subject.mesh.shadow_side_px, subject.mesh.shadow_side_px}),
-        backdrop_(subject.mesh.has_set ? Size{} : half_size(subject.size)),
-        depths_(subject.mixed ? std::size_t{4} * subject.size.width * subject.size.height : 0) {
-    shadow_brush_.maps[Slot::base] = {{&shadow_}, {Wrap::clamp, Wrap::clamp}};
-    const auto strokes = list_strokes(*subject.avatar, subject.mesh.parts);
-    brushes_.reserve(strokes.size());
-    std::size_t solids = 0;
-    for (const Stroke& stroke : strokes) {
-      add_batches(stroke);
-      if (stroke.order < first_blended) solids = batches_.size();
-    }
-    if (subject.mesh.has_set)
-      batches_.insert(batches_.begin() + solids,
-                      make_batch(shadow_brush_, std::array{0u, 1u, 2u, 1u, 3u, 2u}));
+  explicit RasterDrawer(Size size) : size_(size) {
+    shadow_maps_[Slot::base] = {{&shadow_}, {Wrap::clamp, Wrap::clamp}};
   }
 
   std::string name() const override { return "Baolero's rasteriser"; }
+  void forget(const Model& model) override { models_.erase(&model); }
   std::span<const float> depths() const override { return depths_; }
 
-  Image draw(const TakeFrame& frame, std::span<const Mat4> skin_matrices, const FramePlan& plan,
-             const Backdrop& backdrop) override {
-    const MeshData& mesh = subject_->mesh;
-    const RasterInput scene{plan.data, posed_, mesh.paint, subject_->size, plan.actor_area};
-    skin_on_cpu(mesh, skin_matrices, frame.morph_weights, posed_);
-    if (backdrop.visible) cast_shadow(scene, mesh, plan.shadow_area, shadow_);
-    Image picture = backdrop.visible && !mesh.has_set ? draw_backdrop(plan.data)
-                                                      : blank_picture(scene.size, backdrop);
+  Image draw(const FramePlan& plan) override {
+    skin(plan);
+    const RasterInput scene{plan, posed_, size_};
+    cast_shadow(scene, shadow_);
+    Image picture = plan.ground == FramePlan::Ground::backdrop ? draw_backdrop(plan)
+                                                               : blank_picture(size_, plan);
     if (scene.area.empty()) return picture;
-
-    for (Brush& brush : brushes_)
-      brush.material = material_at(*subject_->avatar, brush.primitive, frame);
-    workers_.for_each(batches_.size(), [&](std::size_t i) {
-      Batch& batch = batches_[i];
-      if (batch.brush != &shadow_brush_)
-        place_corners(scene, batch);
-      else if (backdrop.visible)
-        place_shadow(scene, batch);
-      else
-        std::ranges::fill(batch.corners, Corner{});
-      sort_into_tiles(scene, batch);
-    });
-    workers_.for_each(static_cast<std::size_t>(scene.tiles.x) * scene.tiles.y, [&](std::size_t i) {
-      fill_tile(scene, batches_, static_cast<int>(i), picture, depths_);
-    });
+    depths_.resize(plan.keeps_depth ? std::size_t{4} * size_.width * size_.height : 0);
+    in_waves_ = false;
+    for (const DrawCall& call : plan.solid) add_call(scene, call);
+    if (plan.ground == FramePlan::Ground::set) add_shadows(scene);
+    for (const DrawCall& call : plan.blended) add_call(scene, call);
+    draw_wave(scene, &picture);
     return picture;
   }
 
  private:
-  Map make_map(const TextureUse& use, Slot slot) {
-    const Image& source = subject_->avatar->textures[use.texture].image;
-    Map map{{&source}, use.sampler};
-    if (!use.sampler.mipmaps) return map;
-    const std::pair key(use.texture, holds_colour(slot));
-    if (!mipmaps_.contains(key)) mipmaps_[key] = make_mipmaps(source, key.second);
-    for (const Image& level : mipmaps_[key]) map.levels.push_back(&level);
-    return map;
+  void skin(const FramePlan& plan) {
+    posed_.resize(plan.posed_vertices);
+    workers_.for_each(plan.groups.size(), [&](std::size_t i) {
+      const Model& model = *plan.groups[i].model;
+      if (model.levels) return;
+      const InstanceData& instance = plan.instances[plan.groups[i].first];
+      for (std::size_t v = instance.first_posed; const RestVertex& vertex : model.mesh.vertices)
+        posed_[v++] = skin_vertex(plan, instance, model.mesh, vertex);
+    });
   }
 
-  void add_batches(const Stroke& stroke) {
-    Brush& brush = brushes_.emplace_back(kind_of(stroke.variant), stroke.variant, stroke.primitive);
-    const Material& material = subject_->avatar->mesh.primitives[stroke.primitive].material;
-    for (const Slot slot : all_slots)
-      if (stroke.variant.has(slot)) brush.maps[slot] = make_map(material.textures[slot], slot);
-    auto rest = std::span(subject_->mesh.indices)
-                    .subspan(stroke.range.first_index, stroke.range.index_count);
-    while (!rest.empty()) {
-      const std::size_t count = std::min(rest.size(), 3 * Batch::most_triangles);
-      batches_.push_back(make_batch(brush, rest.first(count)));
-      rest = rest.subspan(count);
+  Image draw_backdrop(const FramePlan& plan) {
+    workers_.for_each(backdrop_.size.height, [&](std::size_t y) {
+      paint_backdrop(plan.data, shadow_maps_[Slot::base], static_cast<int>(y), backdrop_);
+    });
+    for (const BlobShadow& blob : plan.blobs) paint_blob(plan.data, blob, backdrop_);
+    return enlarge(backdrop_.pixels, size_);
+  }
+
+  /// Adds one batch or more, and draws those before them if they make a wave.
+  void add_batches(const RasterInput& scene, const Brush& brush, const Patch& patch,
+                   Run instances) {
+    const std::size_t most = std::max<std::size_t>(batch_corners / patch.vertices.size(), 1);
+    for (bool first = true; std::exchange(first, false) || instances.size() > 0;) {
+      if (waiting_corners_ > wave_corners) draw_wave(scene, nullptr);
+      if (waiting_ == batches_.size()) batches_.emplace_back();
+      Batch& batch = batches_[waiting_++];
+      batch.brush = brush;
+      batch.patch = &patch;
+      batch.instances = {instances.begin, std::min(instances.begin + most, instances.end)};
+      instances.begin = batch.instances.end;
+      waiting_corners_ += batch.instances.size() * patch.vertices.size();
     }
   }
 
-  Image draw_backdrop(const FrameData& frame) {
-    workers_.for_each(backdrop_.size.height, [&](std::size_t y) {
-      paint_backdrop(frame, shadow_brush_.maps[Slot::base], static_cast<int>(y), backdrop_);
-    });
-    return enlarge(backdrop_.pixels, subject_->size);
+  void add_call(const RasterInput& scene, const DrawCall& call) {
+    RasterModel& model = models_.try_emplace(call.group->model, *call.group->model).first->second;
+    const Brush brush = model.brush_for(*call.stroke, scene.plan.materials[call.material()]);
+    for (const Patch& patch : model.patches_of(call.range()))
+      add_batches(scene, brush, patch, {call.group->first, call.group->first + call.count});
   }
 
-  const RenderAsset* subject_;
+  void add_shadows(const RasterInput& scene) {
+    const Variant sheet{bit(Feature::two_sided)};
+    if (!scene.plan.shadow_area.empty())
+      add_batches(scene, {Kind::shadow, sheet, &shadow_maps_}, square_, {});
+    if (!scene.plan.blobs.empty())
+      add_batches(scene, {Kind::shadow, sheet, nullptr}, square_, {0, scene.plan.blobs.size()});
+  }
+
+  /// Draws the batches that are waiting. The last wave of a frame is given the picture. If it is
+  /// also the first, each tile is laid down while it is still in the cache, and none is kept.
+  void draw_wave(const RasterInput& scene, Image* picture) {
+    const auto wave = std::span(batches_).first(std::exchange(waiting_, 0));
+    waiting_corners_ = 0;
+    workers_.for_each(wave.size(), [&](std::size_t i) {
+      (wave[i].brush.kind == Kind::shadow ? place_shadows : place_corners)(scene, wave[i]);
+      sort_into_tiles(scene, wave[i]);
+    });
+    const auto count = static_cast<std::size_t>(scene.tiles.x) * scene.tiles.y;
+    const bool first = !in_waves_;
+    in_waves_ |= picture == nullptr;
+    if (in_waves_) tiles_.resize(count);
+    workers_.for_each(count, [&](std::size_t i) {
+      const auto index = static_cast<int>(i);
+      if (!in_waves_ && depths_.empty() &&
+          std::ranges::all_of(wave, [&](const Batch& batch) { return batch.in_tile[i].empty(); }))
+        return;
+      Tile passing;
+      Tile& tile = in_waves_ ? tiles_[i] : passing;
+      if (first) clear_tile(scene, index, tile);
+      fill_tile(scene, wave, index, tile);
+      if (picture) lay_down(scene, tile, *picture, depths_);
+    });
+  }
+
+  Size size_;
+  std::map<const Model*, RasterModel> models_;
   std::vector<PosedVertex> posed_;
-  Image shadow_;
-  Image backdrop_;
+  Image shadow_{{shadow_side_px, shadow_side_px}};
+  Maps shadow_maps_;
+  Patch square_ = make_patch(std::array{0u, 1u, 2u, 1u, 3u, 2u});
+  Image backdrop_{half_size(size_)};
   std::vector<float> depths_;
-  std::map<std::pair<int, bool>, std::vector<Image>> mipmaps_;
-  Brush shadow_brush_{Kind::shadow, {bit(Feature::two_sided)}};
-  std::vector<Brush> brushes_;
+  /// The first `waiting_` are those of the next wave. The rest keep their memory for later ones.
   std::vector<Batch> batches_;
+  std::size_t waiting_ = 0, waiting_corners_ = 0;
+  bool in_waves_ = false;
+  std::vector<Tile> tiles_;  ///< Kept between waves.
   /// More than eight gain little, as a frame has steps that one thread does alone.
   Workers workers_{std::min(usable_cores(), 8u)};
 };
@@ -130,7 +136,6 @@ class RasterDrawer final : public MeshDrawer {
 }  // namespace
 }  // namespace baolero::gpu::raster
 
-std::unique_ptr<baolero::gpu::MeshDrawer> baolero::gpu::make_raster_drawer(
-    const RenderAsset& subject) {
-  return std::make_unique<raster::RasterDrawer>(subject);
+std::unique_ptr<baolero::gpu::MeshDrawer> baolero::gpu::make_raster_drawer(Size size) {
+  return std::make_unique<raster::RasterDrawer>(size);
 }

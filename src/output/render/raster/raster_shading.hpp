@@ -12,7 +12,7 @@ using Uvs = std::array<Uv, 2>;
 BAOLERO_INLINE Uv place_in(const Brush& brush, Slot slot, const Uvs& uvs) {
   const Uv& uv = (brush.variant.second_uv_slots & bit(slot)) != 0 ? uvs[1] : uvs[0];
   if ((brush.variant.moved_slots & bit(slot)) == 0) return uv;
-  const glm::mat2x4& rows = brush.material.uv_transforms[slot];
+  const glm::mat2x4& rows = brush.material->uv_transforms[slot];
   return {uv.u * all(rows[0].x) + uv.v * all(rows[0].y) + all(rows[0].z),
           uv.u * all(rows[1].x) + uv.v * all(rows[1].y) + all(rows[1].z)};
 }
@@ -28,6 +28,11 @@ BAOLERO_INLINE Uvs animate(const MaterialData& material, Uvs uvs, const Eight& s
     uv = {cosine * (uv.u - 0.5f) + sine * (uv.v - 0.5f) + 0.5f + share * all(material.uv_scroll.x),
           cosine * (uv.v - 0.5f) - sine * (uv.u - 0.5f) + 0.5f + share * all(material.uv_scroll.y)};
   return uvs;
+}
+
+BAOLERO_INLINE Three apply_dye(const Three& light, const Mat3* dye) {
+  if (!dye) return light;
+  return three((*dye)[0]) * light.x + three((*dye)[1]) * light.y + three((*dye)[2]) * light.z;
 }
 
 /// MToon's terms.
@@ -62,7 +67,7 @@ struct Surface : ToonTerms {
   BAOLERO_INLINE bool is(Feature feature) const { return brush.variant.is(feature); }
   BAOLERO_INLINE bool has(Slot slot) const { return brush.variant.has(slot); }
   BAOLERO_INLINE Colour tap(Slot slot) const {
-    return sample(brush.maps[slot], place_in(brush, slot, uvs));
+    return sample((*brush.maps)[slot], place_in(brush, slot, uvs));
   }
   BAOLERO_INLINE Three colour(Slot slot) const {
     return has(slot) ? to_linear(tap(slot).rgb) : white();
@@ -97,8 +102,8 @@ struct Surface : ToonTerms {
       const Three right = unit({view.z + 1e-9f, Eight{}, -view.x});
       const Uv uv{0.5f + 0.495f * dot(right, normal),
                   0.5f - 0.495f * dot(cross(view, right), normal)};
-      rim =
-          rim + three(material.matcap_colour) * to_linear(sample(brush.maps[Slot::matcap], uv).rgb);
+      rim = rim +
+            three(material.matcap_colour) * to_linear(sample((*brush.maps)[Slot::matcap], uv).rgb);
     }
     return light + rim * colour(Slot::rim) * rim_light(normal);
   }

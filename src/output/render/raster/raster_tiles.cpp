@@ -5,21 +5,6 @@
 namespace baolero::gpu::raster {
 namespace {
 
-constexpr int tile_side = 2 * tile_px;
-constexpr int blocks_across = tile_side / 4;
-
-/// Two rows of four samples.
-struct alignas(64) Block {
-  Eight depth;
-  EightInts colour;
-};
-
-struct Tile {
-  std::array<Block, std::size_t{blocks_across} * tile_px> blocks;
-  std::array<Pixel, std::size_t{2} * tile_side> two_rows;
-  glm::dvec2 origin;  ///< The middle of its first sample.
-};
-
 /// What is solid and costly to shade first lays down its depth, a hair too far off, so that only
 /// the nearest of it is shaded.
 enum class TilePass : std::uint8_t { depth, colour };
@@ -44,6 +29,7 @@ BAOLERO_INLINE Slope slope_in(const Tile& tile, const glm::dvec3& line) {
 struct Fragment {
   std::array<const Corner*, 3> corners;
   bool faces_camera;
+  const Mat3* dye;
   std::array<Eight, 3> weights{};
 
   BAOLERO_INLINE Eight mixed(float a, float b, float c) const {
@@ -61,10 +47,10 @@ struct Fragment {
 BAOLERO_INLINE Colour shade_surface(const RasterInput& scene, const Brush& brush,
                                     const Fragment& fragment, EightInts& covered) {
   using enum Feature;
-  const PaintVertex& a = scene.paint[fragment.corners[0]->vertex];
-  const PaintVertex& b = scene.paint[fragment.corners[1]->vertex];
-  const PaintVertex& c = scene.paint[fragment.corners[2]->vertex];
-  const MaterialData& material = brush.material;
+  const PaintVertex& a = brush.mesh->paint[fragment.corners[0]->vertex];
+  const PaintVertex& b = brush.mesh->paint[fragment.corners[1]->vertex];
+  const PaintVertex& c = brush.mesh->paint[fragment.corners[2]->vertex];
+  const MaterialData& material = *brush.material;
   Surface surface{{scene.frame, material}, brush, {}, fragment.values(3)};
   for (int set = 0; set < (brush.variant.second_uv_slots != 0 ? 2 : 1); ++set)
     surface.uvs[set] = {fragment.mixed(a.uvs[set].x, b.uvs[set].x, c.uvs[set].x),
@@ -89,24 +75,29 @@ BAOLERO_INLINE Colour shade_surface(const RasterInput& scene, const Brush& brush
     if (!any(covered)) return base;
   }
   const float side = surface.is(two_sided) && !fragment.faces_camera ? -1 : 1;
-  const Three colour = to_srgb(surface.shade(texel.rgb, base.rgb, fragment.values(0), side));
+  const Three colour = to_srgb(
+      apply_dye(surface.shade(texel.rgb, base.rgb, fragment.values(0), side), fragment.dye));
   const Eight alpha = surface.is(blended) ? saturate(base.alpha) : all(1);
   return {colour * alpha, alpha};
 }
 
-/// The fragment shaders, with their blending. `fixed` is the colour of an outline or of a shadow.
+/// The fragment shaders, with their blending. `fixed` is the colour of a shadow.
 template <Kind Of>
 BAOLERO_INLINE EightInts shade(const RasterInput& scene, const Brush& brush,
                                const Fragment& fragment, const Three& fixed, const EightInts& under,
                                EightInts& covered) {
   if constexpr (Of == Kind::outline) {
-    return pack(fixed);
+    return pack(fragment.values(0));
   } else if constexpr (Of == Kind::toon) {
     return pack(mix(fragment.values(3), fragment.values(0), saturate(fragment.value(6))));
   } else if constexpr (Of == Kind::shadow) {
     const Uv place{fragment.value(0), fragment.value(1)};
     const Colour ground = unpack(under);
-    return pack(ground.rgb * shadow_at(brush.maps[Slot::base], place, fixed), ground.alpha);
+    if (brush.maps)
+      return pack(ground.rgb * shadow_at((*brush.maps)[Slot::base], place, fixed), ground.alpha);
+    const Eight within = most(1 - place.u * place.u - place.v * place.v, Eight{});
+    return pack(ground.rgb * mix(white(), fixed, within * within * fragment.value(2)),
+                ground.alpha);
   } else {
     const bool blends = brush.variant.is(Feature::blended);
     Colour top{};
@@ -203,9 +194,11 @@ BAOLERO_INLINE void fill_triangle(const RasterInput& scene, const Batch& batch,
   const Corner& c = batch.corners[triangle.corners[2]];
   const Slopes slopes = find_slopes(tile, a.clip, b.clip, c.clip);
   Fragment fragment{{&a, &b, &c}, slopes.faces_camera};
-  const bool plain = Of == Kind::painted && is_plain(*batch.brush, a, b, c);
+  if (Of == Kind::surface && !batch.dyes.empty())
+    fragment.dye = &batch.dyes[triangle.corners[0] / batch.patch->vertices.size()];
+  const bool plain = Of == Kind::outline || (Of == Kind::painted && is_plain(batch.brush, a, b, c));
   Filler<Of> filler{
-      scene, *batch.brush,
+      scene, batch.brush,
       fixed, pass,
       plain, plain ? pack(three({a.values[0], a.values[1], a.values[2]})) : EightInts{}};
   const std::array limits{inside_from(slopes.edges[0]), inside_from(slopes.edges[1]),
@@ -237,15 +230,14 @@ BAOLERO_INLINE void fill_triangle(const RasterInput& scene, const Batch& batch,
 template <Kind Of>
 BAOLERO_INLINE void fill_as(const RasterInput& scene, const Batch& batch, int index, TilePass pass,
                             Tile& tile) {
-  const Three fixed = to_srgb(three(Of == Kind::shadow ? Vec3(scene.frame.shadow_tint)
-                                                       : batch.brush->material.outline_colour));
+  const Three fixed = to_srgb(three(scene.frame.shadow_tint));
   for (const Triangle& triangle : batch.in_tile[index])
     fill_triangle<Of>(scene, batch, triangle, fixed, pass, tile);
 }
 
 BAOLERO_WIDE void fill_batch(const RasterInput& scene, const Batch& batch, int index, TilePass pass,
                              Tile& tile) {
-  switch (batch.brush->kind) {
+  switch (batch.brush.kind) {
     using enum Kind;
     case toon:
       fill_as<toon>(scene, batch, index, pass, tile);
@@ -269,7 +261,26 @@ BAOLERO_WIDE void clear(Tile& tile) {
   for (Block& block : tile.blocks) block = {all(1), EightInts{}};
 }
 
-void lay_down(Tile& tile, Area area, Image& picture, std::span<float> depths) {
+}  // namespace
+
+void clear_tile(const RasterInput& scene, int index, Tile& tile) {
+  const glm::ivec2 low =
+      scene.area.low + tile_px * glm::ivec2(index % scene.tiles.x, index / scene.tiles.x);
+  tile.origin = glm::dvec2(2 * low) + 0.5;
+  clear(tile);
+}
+
+void fill_tile(const RasterInput& scene, std::span<const Batch> batches, int index, Tile& tile) {
+  for (const Batch& batch : batches)
+    if (!batch.in_tile[index].empty() && is_costly_solid(batch.brush))
+      fill_batch(scene, batch, index, TilePass::depth, tile);
+  for (const Batch& batch : batches)
+    if (!batch.in_tile[index].empty()) fill_batch(scene, batch, index, TilePass::colour, tile);
+}
+
+void lay_down(const RasterInput& scene, Tile& tile, Image& picture, std::span<float> depths) {
+  const glm::ivec2 low = tile.origin / 2.;
+  const Area area{low, glm::min(low + tile_px, scene.area.high)};
   const std::size_t width = 2 * static_cast<std::size_t>(area.high.x - area.low.x);
   const std::size_t stride = 2 * static_cast<std::size_t>(picture.size.width);
   for (int y = area.low.y; y < area.high.y; ++y) {
@@ -286,25 +297,6 @@ void lay_down(Tile& tile, Area area, Image& picture, std::span<float> depths) {
     }
     resolve_over(picture, {{area.low.x, y}, {area.high.x, y + 1}}, tile.two_rows);
   }
-}
-
-}  // namespace
-
-void fill_tile(const RasterInput& scene, std::span<const Batch> batches, int tile, Image& picture,
-               std::span<float> depths) {
-  const auto reaches = [&](const Batch& batch) { return !batch.in_tile[tile].empty(); };
-  if (depths.empty() && std::ranges::none_of(batches, reaches)) return;
-  const glm::ivec2 low =
-      scene.area.low + tile_px * glm::ivec2(tile % scene.tiles.x, tile / scene.tiles.x);
-  Tile samples;
-  samples.origin = glm::dvec2(2 * low) + 0.5;
-  clear(samples);
-  for (const Batch& batch : batches)
-    if (reaches(batch) && is_costly_solid(*batch.brush))
-      fill_batch(scene, batch, tile, TilePass::depth, samples);
-  for (const Batch& batch : batches)
-    if (reaches(batch)) fill_batch(scene, batch, tile, TilePass::colour, samples);
-  lay_down(samples, {low, glm::min(low + tile_px, scene.area.high)}, picture, depths);
 }
 
 }  // namespace baolero::gpu::raster

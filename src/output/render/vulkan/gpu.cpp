@@ -5,6 +5,7 @@
 
 #include "baolero/platform/paths.hpp"
 #include "baolero/platform/shared_library.hpp"
+#include "drawer.hpp"
 
 namespace baolero::gpu {
 namespace {
@@ -57,10 +58,10 @@ vk::raii::Instance make_instance(const vk::raii::Context& context,
                                           .ppEnabledExtensionNames = &extension}};
 }
 
-vk::raii::PhysicalDevice best_adapter(const vk::raii::Instance& instance, bool software_only) {
+vk::raii::PhysicalDevice best_adapter(const vk::raii::Instance& instance) {
   vk::raii::PhysicalDevice best = nullptr;
   for (const auto& adapter : instance.enumeratePhysicalDevices())
-    if (rank(adapter) > rank(best) && !(software_only && rank(adapter) > software)) best = adapter;
+    if (rank(adapter) > rank(best)) best = adapter;
   return best;
 }
 
@@ -70,7 +71,7 @@ bool has_real_gpu() {
   static const bool found = [] {
     try {
       const vk::raii::Context context(vkGetInstanceProcAddr);
-      return rank(best_adapter(make_instance(context, nullptr), false)) > software;
+      return rank(best_adapter(make_instance(context, nullptr))) > software;
     } catch (const std::runtime_error&) {
       return false;  // The loader has no driver.
     }
@@ -78,19 +79,18 @@ bool has_real_gpu() {
   return found;
 }
 
-void Device::choose_adapter(bool software_only) {
+void Device::choose_adapter() {
   try {
-    const bool on_gpu = !software_only && has_real_gpu();
-    instance_ = make_instance(context_, on_gpu ? nullptr : own_lavapipe());
-    adapter_ = best_adapter(instance_, software_only);
+    instance_ = make_instance(context_, has_real_gpu() ? nullptr : own_lavapipe());
+    adapter_ = best_adapter(instance_);
   } catch (const vk::SystemError&) {
     adapter_ = nullptr;  // This is how the loader says that it found no driver.
   }
   if (rank(adapter_) == unusable) throw std::runtime_error("there is no Vulkan 1.3 device");
 }
 
-Device::Device(bool software_only) {
-  choose_adapter(software_only);
+Device::Device() {
+  choose_adapter();
   const std::uint32_t family = drawing_queue(adapter_).value_or(0);
   const float priority = 1;
   const vk::DeviceQueueCreateInfo queue{
@@ -135,7 +135,7 @@ Buffer Device::make_buffer(std::size_t bytes, vk::BufferUsageFlags usage, HostAc
   VmaAllocationInfo placed{};
   check(vmaCreateBuffer(allocator, &info, &where, &buffer, &memory, &placed));
   return {Allocation(memory, [=](VmaAllocation own) { vmaDestroyBuffer(allocator, buffer, own); }),
-          buffer, placed.pMappedData};
+          buffer, placed.pMappedData, bytes};
 }
 
 Target Device::make_target(Size size, vk::Format format, std::uint32_t mipmaps) const {

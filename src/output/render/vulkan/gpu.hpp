@@ -25,6 +25,7 @@ struct Buffer {
   Allocation memory;
   vk::Buffer handle;
   void* mapped = nullptr;
+  std::size_t bytes = 0;
 
   /// The GPU sees the bytes with no flush.
   template <class T>
@@ -45,8 +46,8 @@ enum class HostAccess : std::uint8_t { none, write, read };
 /// A Vulkan 1.3 device with one queue.
 class Device {
  public:
-  /// It takes the best GPU, or with `software_only` a driver that runs on the CPU.
-  explicit Device(bool software_only = false);
+  /// It takes the best GPU, or with none a driver that runs on the CPU.
+  Device();
 
   const vk::raii::Device& get() const { return device_; }
   std::string name() const;
@@ -67,7 +68,7 @@ class Device {
   void run(const std::function<void(const vk::raii::CommandBuffer&)>& record) const;
 
  private:
-  void choose_adapter(bool software_only);
+  void choose_adapter();
 
   vk::raii::Context context_{vkGetInstanceProcAddr};
   vk::raii::Instance instance_ = nullptr;
@@ -81,8 +82,5 @@ class Device {
 
 /// Makes all that was written so far visible to all that follows.
 void barrier(const vk::raii::CommandBuffer& commands);
-
-/// Whether a `Device` would be more than software.
-bool has_real_gpu();
 
 }  // namespace baolero::gpu

@@ -1,7 +1,5 @@
 #include "passes.hpp"
 
-#include "baolero/core/compositing.hpp"
-
 namespace baolero::gpu {
 namespace {
 
@@ -56,15 +54,5 @@ ReadbackTarget::ReadbackTarget(const Device& device, Size its_size)
       target(device.make_target(size, colour_format)),
       read_back(device.make_buffer(sizeof(Pixel) * pixel_count(size), BufferUse::eTransferDst,
                                    HostAccess::read)) {}
-
-void finish_alpha(Image& picture) {
-  constexpr int bleed_px = 8;
-  bleed_colour(picture, bleed_px);
-}
-
-std::unexpected<Error> drawing_failure(const std::exception& cause) {
-  return fail(std::string("cannot draw with Vulkan: ") + cause.what() + ".",
-              "Use --renderer cpu, update the graphics driver, or try a smaller --size.");
-}
 
 }  // namespace baolero::gpu

@@ -1,16 +1,13 @@
 #pragma once
 
-#include "baolero/core/result.hpp"
 #include "pipelines.hpp"
 #include "resolve.hpp"
 
-/// The steps of a frame that one avatar and a crowd share.
+/// The steps of a frame.
 namespace baolero::gpu {
 
 using Commands = vk::raii::CommandBuffer;
 using BufferUse = vk::BufferUsageFlagBits;
-
-inline Area whole(Size size) { return {{0, 0}, {size.width, size.height}}; }
 
 inline std::size_t pixel_count(Size size) {
   return static_cast<std::size_t>(size.width) * size.height;
@@ -43,12 +40,5 @@ struct ReadbackTarget {
   Target target;
   Buffer read_back;
 };
-
-/// Gives the clear pixels beside a figure its colours, for encoders and players that blur them.
-void finish_alpha(Image& picture);
-
-std::unexpected<Error> drawing_failure(const std::exception& cause);
-/// Sets what `gpu_failure` returns.
-void note_gpu_failure(const std::exception& cause);
 
 }  // namespace baolero::gpu

@@ -69,10 +69,12 @@ constexpr Code backdrop_frag{
 #include "backdrop.frag.inc"
 };
 
-constexpr std::array binding_types{Type::eUniformBuffer,        Type::eStorageBuffer,
+constexpr std::array binding_types{Type::eUniformBuffer,        Type::eUniformBufferDynamic,
                                    Type::eStorageBuffer,        Type::eStorageBuffer,
                                    Type::eStorageBuffer,        Type::eStorageBuffer,
                                    Type::eCombinedImageSampler, Type::eCombinedImageSampler};
+
+constexpr auto skinning_stages = Stage::eCompute | Stage::eVertex;
 
 enum class Blend : std::uint8_t { replace, maximum, multiply, over };
 
@@ -175,8 +177,7 @@ void make_layout(const vk::raii::Device& device, Pipelines& pipelines) {
   std::array<vk::DescriptorPoolSize, binding_types.size()> sizes;
   for (std::uint32_t i = 0; i < bindings.size(); ++i) {
     const bool skinning = binding_types[i] == Type::eStorageBuffer;
-    bindings[i] = {i, binding_types[i], 1,
-                   skinning ? Stage::eCompute | Stage::eVertex : material_stages};
+    bindings[i] = {i, binding_types[i], 1, skinning ? skinning_stages : material_stages};
     sizes[i] = {binding_types[i], 1};
   }
   pipelines.set_layout = device.createDescriptorSetLayout(
@@ -190,19 +191,23 @@ void make_layout(const vk::raii::Device& device, Pipelines& pipelines) {
                                              .descriptorSetCount = 1,
                                              .pSetLayouts = &*pipelines.set_layout});
   pipelines.set = std::move(sets.front());
-  const std::array<vk::DescriptorSetLayoutBinding, 2> material{
-      {{0, Type::eUniformBuffer, 1, material_stages},
-       {1, Type::eCombinedImageSampler, slot_count, material_stages}}};
-  pipelines.material_layout = device.createDescriptorSetLayout(
-      {.bindingCount = material.size(), .pBindings = material.data()});
-  const std::array layouts{*pipelines.set_layout, *pipelines.material_layout};
-  pipelines.layout = device.createPipelineLayout(
-      {.setLayoutCount = layouts.size(), .pSetLayouts = layouts.data()});
+  const std::array<vk::DescriptorSetLayoutBinding, 3> primitive{
+      {{0, Type::eStorageBuffer, 1, skinning_stages},
+       {1, Type::eStorageBuffer, 1, skinning_stages},
+       {2, Type::eCombinedImageSampler, slot_count, material_stages}}};
+  pipelines.primitive_layout = device.createDescriptorSetLayout(
+      {.bindingCount = primitive.size(), .pBindings = primitive.data()});
+  const std::array layouts{*pipelines.set_layout, *pipelines.primitive_layout};
+  const vk::PushConstantRange skinned_instance{Stage::eCompute, 0, sizeof(std::uint32_t)};
+  pipelines.layout = device.createPipelineLayout({.setLayoutCount = layouts.size(),
+                                                  .pSetLayouts = layouts.data(),
+                                                  .pushConstantRangeCount = 1,
+                                                  .pPushConstantRanges = &skinned_instance});
 }
 
 }  // namespace
 
-Pipelines::Pipelines(const vk::raii::Device& device, bool has_set)
+Pipelines::Pipelines(const vk::raii::Device& device)
     : sampler(device.createSampler({.magFilter = vk::Filter::eLinear,
                                     .minFilter = vk::Filter::eLinear,
                                     .addressModeU = vk::SamplerAddressMode::eClampToBorder,
@@ -226,21 +231,24 @@ Pipelines::Pipelines(const vk::raii::Device& device, bool has_set)
                     .fragment = blur_frag,
                     .format = shadow_format,
                     .constants = {vk::True}});
-  if (has_set) {
-    set_shadow = make({.vertex = floor_shadow_vert,
-                       .fragment = floor_shadow_frag,
-                       .constants = {vk::True},
-                       .solid = true,
-                       .blend = Blend::multiply});
-    return;
-  }
   backdrop = make({.vertex = backdrop_vert, .fragment = backdrop_frag});
-  floor_shadow =
-      make({.vertex = floor_shadow_vert, .fragment = floor_shadow_frag, .blend = Blend::multiply});
+  for (const vk::Bool32 in_set : {vk::False, vk::True}) {
+    PipelineSpec darken{.vertex = floor_shadow_vert,
+                        .fragment = floor_shadow_frag,
+                        .constants = {in_set},
+                        .solid = in_set == vk::True,
+                        .blend = Blend::multiply};
+    floor_shadow.push_back(make(darken));
+    darken.vertex = blob_vert;
+    darken.fragment = blob_frag;
+    darken.attributes = 2;
+    darken.rate = vk::VertexInputRate::eInstance;
+    blob.push_back(make(darken));
+  }
 }
 
-vk::raii::Pipeline Pipelines::make_variant(const vk::raii::Device& device,
-                                           const Variant& variant) const {
+vk::Pipeline Pipelines::for_variant(const vk::raii::Device& device, const Variant& variant) {
+  if (const auto made = variants.find(variant); made != variants.end()) return made->second;
   using Cull = vk::CullModeFlagBits;
   const bool outline = variant.is(Feature::outline);
   PipelineSpec recipe{.vertex = surface_vert,
@@ -259,22 +267,15 @@ vk::raii::Pipeline Pipelines::make_variant(const vk::raii::Device& device,
     recipe.fragment = outline ? outline_frag : toon_frag;
     recipe.attributes = 2;
   }
-  return make_pipeline(device, layout, recipe);
-}
-
-vk::raii::Pipeline Pipelines::make_blob(const vk::raii::Device& device) const {
-  return make_pipeline(device, layout,
-                       {.vertex = blob_vert,
-                        .fragment = blob_frag,
-                        .attributes = 2,
-                        .blend = Blend::multiply,
-                        .rate = vk::VertexInputRate::eInstance});
+  return variants.emplace(variant, make_pipeline(device, layout, recipe)).first->second;
 }
 
 void Pipelines::attach(const vk::raii::Device& device, std::span<const vk::Buffer, 6> buffers,
-                       std::span<const vk::ImageView> images) const {
+                       std::span<const vk::ImageView, 2> images) const {
   for (std::uint32_t i = 0; i < buffers.size() + images.size(); ++i) {
-    vk::DescriptorBufferInfo buffer{.range = vk::WholeSize};
+    vk::DescriptorBufferInfo buffer{.range = binding_types[i] == Type::eUniformBufferDynamic
+                                                 ? sizeof(MaterialData)
+                                                 : vk::WholeSize};
     vk::DescriptorImageInfo image{.sampler = sampler, .imageLayout = vk::ImageLayout::eGeneral};
     if (i < buffers.size())
       buffer.buffer = buffers[i];

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "gpu.hpp"
 #include "material_data.hpp"
 
@@ -15,20 +17,19 @@ inline constexpr std::uint32_t backdrop_vertices = 12 * 20 * 6;
 inline constexpr auto material_stages =
     vk::ShaderStageFlagBits::eVertex | vk::ShaderStageFlagBits::eFragment;
 
-/// The pipelines that every avatar needs, and the descriptor set that they share.
+/// All pipelines, and the descriptor set that they share for a frame. A second set holds the mesh
+/// and textures of one primitive.
 struct Pipelines {
-  Pipelines(const vk::raii::Device& device, bool has_set);
+  explicit Pipelines(const vk::raii::Device& device);
 
-  /// Points the set at its buffers, then its images, in the order of the shaders' bindings.
+  /// Points the frame's set at its buffers, then its images, in the order of the shaders' bindings.
   void attach(const vk::raii::Device& device, std::span<const vk::Buffer, 6> buffers,
-              std::span<const vk::ImageView> images) const;
-
-  vk::raii::Pipeline make_variant(const vk::raii::Device& device, const Variant& variant) const;
-  /// For the shadows of a crowd.
-  vk::raii::Pipeline make_blob(const vk::raii::Device& device) const;
+              std::span<const vk::ImageView, 2> images) const;
+  /// Each is made when it is first asked for.
+  vk::Pipeline for_variant(const vk::raii::Device& device, const Variant& variant);
 
   vk::raii::Sampler sampler = nullptr;
-  vk::raii::DescriptorSetLayout material_layout = nullptr;
+  vk::raii::DescriptorSetLayout primitive_layout = nullptr;
   vk::raii::DescriptorSetLayout set_layout = nullptr;
   vk::raii::DescriptorPool pool = nullptr;
   vk::raii::DescriptorSet set = nullptr;
@@ -39,8 +40,9 @@ struct Pipelines {
   vk::raii::Pipeline blur_down = nullptr;
 
   vk::raii::Pipeline backdrop = nullptr;
-  vk::raii::Pipeline floor_shadow = nullptr;
-  vk::raii::Pipeline set_shadow = nullptr;
+  /// The shadow map and a crowd's blobs, on the backdrop's floor and then on a set.
+  std::vector<vk::raii::Pipeline> floor_shadow, blob;
+  std::map<Variant, vk::raii::Pipeline> variants;
 };
 
 }  // namespace baolero::gpu

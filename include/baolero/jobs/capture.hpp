@@ -1,0 +1,23 @@
+#pragma once
+
+#include "baolero/capture/track.hpp"
+#include "baolero/jobs/film_options.hpp"
+
+namespace baolero {
+
+struct CaptureJob {
+  std::filesystem::path video;
+  TrackerOptions tracker;
+  bool compare = false;  ///< Puts the source and its landmarks beside the avatar.
+  FilmOptions film;
+  bool sync = false;  ///< Nudges the dance onto the beats of the video's sound, with accents.
+  std::optional<VideoPoint> follow;
+};
+
+Flags flags_of(CaptureJob& job);
+void fill_in(CaptureJob& job);
+Result<> check(const CaptureJob& job);
+JobFiles list_files(const CaptureJob& job);
+Result<> run(const CaptureJob& job, const Monitor& monitor = {});
+
+}  // namespace baolero

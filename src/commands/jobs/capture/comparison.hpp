@@ -1,0 +1,29 @@
+#pragma once
+
+#include "baolero/capture/track.hpp"
+
+namespace baolero {
+
+/// The source with its landmarks on the left of a picture, and the avatar on the right.
+class Comparison {
+ public:
+  /// A size that suits a source of this shape.
+  static Size default_size(Size source);
+  /// The part of the picture that is left for the avatar.
+  static Size avatar_size(Size source, Size picture);
+
+  /// The video is open at the track's start.
+  Comparison(VideoReader video, std::shared_ptr<const LandmarkTrack> track, Size picture)
+      : video_(std::move(video)), track_(std::move(track)), size_(picture) {}
+
+  /// Replaces a picture of the avatar with one of both. Times count from the track's start, and
+  /// never go back.
+  Result<> set_beside(double time_s, Image& avatar);
+
+ private:
+  VideoReader video_;
+  std::shared_ptr<const LandmarkTrack> track_;
+  Size size_;
+};
+
+}  // namespace baolero

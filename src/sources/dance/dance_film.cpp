@@ -1,0 +1,54 @@
+#include "baolero/stage/playback.hpp"
+#include "baolero/stage/spacing.hpp"
+#include "crowd_film.hpp"
+#include "music_video.hpp"
+
+namespace baolero {
+namespace dancing {
+namespace {
+
+Film film_group(ShownPart part, std::span<const Actor> actors) {
+  const double fps = part.material->options.fps;
+  const Monitor& monitor = part.material->monitor;
+  part.count = static_cast<int>(actors.size());
+  part.mirrored = part.material->options.mirror;
+  std::vector<Performer> group;
+  for (const Actor& actor : actors) {
+    part.avatar = actor.shared_avatar();
+    part.index = static_cast<int>(group.size());
+    const auto fitted = std::make_shared<WindowedMotion>(part.fitted(fps));
+    const TakeView take = play_on_demand(actor, fps, fitted->frames(),
+                                         std::bind_front(&WindowedMotion::at, fitted), monitor);
+    group.push_back(
+        {part.avatar->name, {part.avatar, take}, std::bind_front(&ShownPart::motion, part)});
+  }
+  space_out(group, monitor);
+  return film_of(std::move(group));
+}
+
+}  // namespace
+}  // namespace dancing
+
+Film film_dance(Song song, std::vector<Move> moves, std::span<const Actor> actors,
+                const DanceFilmOptions& options, const Monitor& monitor) {
+  using namespace dancing;
+  const auto material =
+      std::make_shared<const DanceMaterial>(std::move(song), std::move(moves), options, monitor);
+  const auto avatars =
+      tabulate(actors.size(), [&](std::size_t i) { return actors[i].shared_avatar(); });
+  const ShownPart first{
+      material,
+      std::make_shared<const GroupDance>(material->song, material->moves, avatars, options.dance),
+      avatars[0]};
+  Film film = options.crowd > 0 ? film_crowd(first, actors) : film_group(first, actors);
+  if (options.cuts)
+    film.shots = plan_shots(first.dance->plan(), film.crowd ? 1 : actors.size(), options.start_s);
+  if (options.lights)
+    film.touches.emplace_back([material](SceneFrame& scene, std::size_t frame) {
+      scene.backdrop = light_stage(scene.backdrop, material->song,
+                                   material->options.start_s + frame / material->options.fps);
+    });
+  return film;
+}
+
+}  // namespace baolero
