@@ -25,6 +25,7 @@ def plan(given: argparse.Namespace, samples: Path) -> dict[str, list[str | Path]
     scorer = ["--scorer", given.scorer] if given.scorer else []
     beat_scorer = ["--scorer", given.beat_scorer] if given.beat_scorer else []
     return {
+        "films": [video, songs[0], motions[0]],
         "videos": [*given.video, *scorer],
         "avatars": given.avatar,
         "motion": [*motions, *scorer],

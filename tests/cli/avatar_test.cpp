@@ -46,8 +46,8 @@ TEST_F(AvatarCommand, BadAvatarsAndFlagsGetOneError) {
   expect_refusal({"demo", "--avatar", "gril"}, 1, "bun, pony, boy, girl");
   expect_refusal({"demo", "--avatar", "a.glb", "-o", "a.glb"}, 1, "it is the input");
   expect_refusal({"demo", "--background", "beach.png"}, 1, "neither a file nor a colour");
-  expect_refusal({"demo", "--background", "none", "-o", "a.mp4"}, 2, "MP4 cannot hold");
-  expect_refusal({"demo", "--fps", "60", "-o", "a.gif"}, 2, "GIF");
+  expect_refusal({"demo", "--background", "none", "-o", "a.mp4"}, 2, "a.mp4 cannot hold");
+  expect_refusal({"demo", "--fps", "60", "-o", "a.gif"}, 2, "a.gif can show");
 }
 
 TEST_F(AvatarCommand, NoBackgroundGivesAlphaWithNoFringeInEveryFormat) {

@@ -108,7 +108,7 @@ TEST_F(RunCommand, AFailureWritesNothing) {
   write_file(folder / "a.lua", "wait(1)\nactor('buun')");
   expect_refusal({"run", "a.lua"}, 1, "a.lua, line 2: ");
   expect_refusal({"run", "b.lua"}, 1, "b.lua");
-  expect_refusal({"run", "a.lua", "-o", "a.bvh"}, 2, "a.bvh");
+  expect_refusal({"run", "a.lua", "-o", "a.xml"}, 2, "a.xml");
   folder.ffmpeg("-f lavfi -i color=red:16x16 -frames:v 1 back.png");
   write_file(folder / "a.lua", "stage:background('back.png')");
   expect_refusal({"run", "a.lua", "-o", "back.png"}, 1, "it is the input");

@@ -40,6 +40,39 @@ TEST_F(Performers, EachHasItsOwnPartAndTheFirstIsReadBackFromTheGroupsFile) {
     EXPECT_LT(joint_error(motion(group), motion("a1.bvh")).worst_m, 0.005f) << group;
 }
 
+TEST_F(Performers, AGroupsFileCreditsAllStandsThemApartAndIsReadAsItsFirst) {
+  must_run({"demo", "--end", "0.2", "-o", "all.glb", "-o", "all.fbx"});
+  for (const char* name : {"all.glb", "all.fbx"}) {
+    const auto read = must(load_avatar(folder / name)).avatar;
+    for (const int joint : read->skeleton.humanoid.values)
+      if (joint != no_joint) {
+        EXPECT_THAT(read->skeleton.joints[joint].name, Not(HasSubstr(":"))) << name;
+      }
+  }
+  const auto read = must(load_avatar(folder / "all.glb")).avatar;
+  for (const char* member : {"Bun", "Girl", "Boy", "Pony"})
+    EXPECT_THAT(read->name, HasSubstr(member));
+  EXPECT_THAT(read->credits.terms, IsEmpty());
+
+  const Glb glb(read_file(folder / "all.glb"));
+  float last_x = -100;
+  for (const nlohmann::json& skin : glb.json["skins"]) {
+    const float x = glb.json["nodes"][skin["joints"][0].get<int>()]["translation"][0];
+    EXPECT_GT(x, std::exchange(last_x, x) + 0.5f);
+  }
+}
+
+TEST_F(Performers, OneThatGrowsKeepsItsPlaceAndHeightInItsMotion) {
+  write_file(folder / "s{n}.lua", R"(
+    local girl = actor("girl", {x = 1, scale = 0.001})
+    wait(0.2) girl.scale = 1 wait(0.2) girl.scale = 2 wait(0.2))");
+  must_run({"run", "s{n}.lua", "-o", "a.bvh"});
+  const Performance motion = must(load_motion(folder / "a.bvh")).performance;
+  for (const PerformanceFrame& frame : motion.frames)
+    EXPECT_TRUE(near(frame.pose.travel, motion.frames[0].pose.travel, 0.1f));
+  EXPECT_THAT(must_run({"run", "s{n}.lua", "--size", "64x64"}), HasSubstr("wrote s1.mp4"));
+}
+
 TEST_F(Performers, AScriptsActorIsOneBodyThroughItsOutfitsAndIsHiddenWhileAway) {
   write_file(folder / "s.lua", R"(
     prop("key") wait(0.5)

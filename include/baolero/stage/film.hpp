@@ -8,7 +8,8 @@
 
 /// A film is what every source returns and every sink takes. Its frames are pulled: most of it is
 /// functions that work a frame out when it is asked for. One thread may use a film at a time. Its
-/// functions throw `Interrupted` once the monitor that it was made with cancels.
+/// functions throw `Interrupted` once the monitor that it was made with cancels, which they
+/// may ask from any thread.
 namespace baolero {
 
 inline constexpr Size landscape{1280, 720};
@@ -19,6 +20,7 @@ struct Performer {
   AnimatedModel body;
   /// Gives its motion before that was fitted to its avatar. Unset if the source has only poses.
   std::function<Performance()> motion;
+  float size = 1;  ///< The most by which its poses scale its avatar.
 };
 
 /// Words that show at the foot of the picture for a while.

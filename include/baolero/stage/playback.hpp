@@ -24,6 +24,9 @@ TakeView watch_take(const TakeView& take, std::string step, const Monitor& monit
 /// Has an actor play a motion, with a face and breath where the motion has none of its own.
 Performer make_performer(Actor actor, Performance motion, double fps, const Monitor& monitor);
 
+/// The most by which the poses of a model scale it. It reads the whole take.
+float largest_size(const AnimatedModel& body);
+
 /// About how much memory a frame takes.
 std::size_t bytes_of(const TakeFrame& frame);
 

@@ -6,18 +6,29 @@
 
 namespace baolero {
 
-ExportedModel::ExportedModel(const AnimatedModel& model, std::size_t index)
+namespace {
+
+/// The scale of what is off stage. At zero, its matrices could not be inverted.
+constexpr float speck = 1e-4f;
+
+}  // namespace
+
+ExportedModel::ExportedModel(std::span<const AnimatedModel> scene, std::size_t index)
     : prefix(index == 0 ? "" : std::format("{}:", index + 1)),
-      standing(rest_pose(model.model->skeleton)),
+      standing(rest_pose(scene[index].model->skeleton)),
       moves(standing.size()),
-      model_(&model),
+      model_(&scene[index]),
       frame_{standing} {
   const Skeleton& skeleton = avatar().skeleton;
-  for (std::size_t t = 0; t < model.take.frames; ++t) {
+  for (std::size_t t = 0; t < model_->take.frames; ++t) {
     const Pose& pose = at(t).pose;
     for (std::size_t j = 0; j < pose.size(); ++j) {
-      if (t == 0 && index > 0 && skeleton.joints[j].parent == no_joint)
-        standing[j].translation += flatten(pose[j].translation - standing[j].translation);
+      if (t == 0 && scene.size() > 1 && skeleton.joints[j].parent == no_joint) {
+        const float size = index == 0 ? 1 : std::max(pose[j].scale.y / standing[j].scale.y, speck);
+        standing[j].scale *= size;
+        standing[j].translation =
+            flatten(pose[j].translation) + y_axis * (size * standing[j].translation.y);
+      }
       moves[j].translation |= pose[j].translation != standing[j].translation;
       moves[j].rotation |= pose[j].rotation != standing[j].rotation;
       moves[j].scale |= pose[j].scale != standing[j].scale;
@@ -28,7 +39,6 @@ ExportedModel::ExportedModel(const AnimatedModel& model, std::size_t index)
 }
 
 const TakeFrame& ExportedModel::at(std::size_t frame) {
-  constexpr float speck = 1e-4f;
   const TakeFrame* shown = model_->take.at(frame);
   if (shown) frame_ = *shown;
   frame_.morph_weights.resize(avatar().mesh.morphs.size());

@@ -13,8 +13,8 @@ class ExportedModel {
     bool translation = false, rotation = false, scale = false;
   };
 
-  /// Reads the whole take once. `index` counts the scene's models. The model must outlive this.
-  ExportedModel(const AnimatedModel& model, std::size_t index);
+  /// Reads the whole take of one of a scene's models, once. The scene must outlive this.
+  ExportedModel(std::span<const AnimatedModel> scene, std::size_t index);
 
   const Avatar& avatar() const { return *model_->model; }
   /// A frame with its root joints in the world. A model that is off stage is shrunk to a speck,
@@ -23,8 +23,8 @@ class ExportedModel {
 
   /// Goes before the names of its joints, so that no two models share one.
   std::string prefix;
-  /// The pose that a program shows while no animation plays: at rest, and for any model but the
-  /// first, where it stands in the first frame.
+  /// The pose that a program shows while no animation plays. It is at rest, but among others a
+  /// model is where it is in the first frame, and all but the first are at their size in it.
   Pose standing;
   std::vector<Moves> moves;
 

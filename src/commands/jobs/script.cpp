@@ -81,7 +81,15 @@ Result<Film> film_script(const ScriptJob& job, const Monitor& monitor) {
                               .framing = film.framing.value_or(Framing::whole),
                               .voice = film.voice,
                               .models = job.models};
-  return play_script(job.script, options, sources_for(job, options.aspect, monitor), monitor);
+  auto played =
+      play_script(job.script, options, sources_for(job, options.aspect, monitor), monitor);
+  if (played && played->performers.size() > limits::max_script_actors &&
+      std::ranges::any_of(film.outputs, is_numbered))
+    return fail(
+        std::format("{} has {} actors in all, and {{n}} numbers up to {}.", job.script.string(),
+                    played->performers.size(), limits::max_script_actors),
+        "Export it in parts, with --start and --end.");
+  return played;
 }
 
 }  // namespace

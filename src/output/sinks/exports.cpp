@@ -31,16 +31,22 @@ const TakeFrame& first_pose(const TakeView& take) {
 
 /// A take for a format that holds one body: at its avatar's own size, and never off stage. Its
 /// frames must be asked for in order.
-TakeView lone_take(const AnimatedModel& body, const Monitor& monitor) {
-  const auto pose = [body, frame = first_pose(body.take)](std::size_t t) mutable {
+TakeView lone_take(const Performer& performer, const Monitor& monitor) {
+  const AnimatedModel& body = performer.body;
+  const auto pose = [body, size = performer.size, frame = first_pose(body.take),
+                     begun = false](std::size_t t) mutable {
     const TakeFrame* shown = body.take.at(t);
-    const auto& joints = body.model->skeleton.joints;
+    if (std::exchange(begun, true) && !shown) return &frame;
     if (shown) frame = *shown;
+    const auto& joints = body.model->skeleton.joints;
     for (std::size_t j = 0; j < joints.size(); ++j) {
       if (joints[j].parent != no_joint) continue;
-      const float size = frame.pose[j].scale.y / joints[j].rest.scale.y;
-      if (size > 0) frame.pose[j].translation /= size;
-      frame.pose[j].scale = joints[j].rest.scale;
+      Transform& root = frame.pose[j];
+      const Transform& rest = joints[j].rest;
+      root.translation /= size;
+      // While it is smaller, it is lifted as if it had grown back from its feet.
+      root.translation.y += rest.translation.y * (1 - root.scale.y / (size * rest.scale.y));
+      root.scale = rest.scale;
     }
     return &frame;
   };
@@ -83,7 +89,7 @@ Error cannot_export(const StagedFile& file, const Error& cause) {
 Result<Performance> motion_of(const Performer& performer, const Monitor& monitor) {
   if (performer.motion) return performer.motion();
   // The reader of motion files finds the feet's contacts, and stands a pony upright.
-  return decode_motion(encode_vrma(*performer.body.model, lone_take(performer.body, monitor)),
+  return decode_motion(encode_vrma(*performer.body.model, lone_take(performer, monitor)),
                        performer.name + ".vrma")
       .transform([](LoadedMotion&& loaded) { return std::move(loaded.performance); });
 }
@@ -110,12 +116,12 @@ Result<> export_vrma(const Film& film, const StagedFile& file, const Monitor& mo
   if (body.model->four_legged)
     monitor.warn(file.name().string() +
                  " is of a body on four legs, so in other programs it suits that avatar alone.");
-  return file.write(encode_vrma(*body.model, lone_take(body, monitor)));
+  return file.write(encode_vrma(*body.model, lone_take(film.performers[0], monitor)));
 }
 
 Result<> export_bvh(const Film& film, const StagedFile& file, const Monitor& monitor) {
   const AnimatedModel& body = film.performers[0].body;
-  return file.write(encode_bvh(*body.model, lone_take(body, monitor)));
+  return file.write(encode_bvh(*body.model, lone_take(film.performers[0], monitor)));
 }
 
 Result<> export_json(const Film& film, const StagedFile& file, const Monitor& monitor) {

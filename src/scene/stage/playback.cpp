@@ -86,6 +86,14 @@ Performer make_performer(Actor actor, Performance motion, double fps, const Moni
           [given] { return *given; }};
 }
 
+float largest_size(const AnimatedModel& body) {
+  float size = 1e-3f;
+  for (std::size_t t = 0; t < body.take.frames; ++t)
+    if (const TakeFrame* frame = body.take.at(t))
+      size = std::max(size, frame->pose[0].scale.y / body.model->skeleton.joints[0].rest.scale.y);
+  return size;
+}
+
 std::size_t bytes_of(const TakeFrame& frame) {
   std::size_t bytes =
       sizeof(frame) + sizeof(Transform) * frame.pose.size() +

@@ -46,16 +46,18 @@ std::vector<SharedPart> share_parts(ShownPart shown, std::span<const Actor> acto
     material.monitor.progress("Choreographing", turn, each);
     shown.dance =
         std::make_shared<const GroupDance>(material.song, material.moves, avatars, options);
+    std::atomic<bool> stopped = false;
     workers.for_each(actors.size(), [&](std::size_t kind) {
       SharedPart& part = parts[kind * each + turn] = {shown};
       part.shown.avatar = avatars[kind];
-      std::ignore = interruptible([&] {
+      const Result<> made = interruptible([&] {
         part.fitted = std::make_shared<const Performance>(part.shown.fitted(options.fps).whole());
         part.room = room_needed(actors[kind], *part.fitted, material.monitor);
         return Result<>();
       });
+      if (!made) stopped = true;
     });
-    material.monitor.throw_if_cancelled();
+    if (stopped) throw Interrupted();
     if (options.together == Together::canon)
       ++shown.index;
     else

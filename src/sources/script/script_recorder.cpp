@@ -25,7 +25,7 @@ Performer through_outfits(std::vector<AnimatedModel> outfits) {
     }
     return nullptr;
   };
-  return {body.model->name, body};
+  return {.name = body.model->name, .body = body, .size = largest_size(body)};
 }
 
 /// Null if nobody speaks.

@@ -20,8 +20,9 @@ Film film_story(Story story, double start_s, double end_s) {
     keep_shown(story.takes[i].frames);
     film.models.emplace_back(story.members[i], hold_take(std::move(story.takes[i])));
     if (i < story.parts.size())
-      film.performers.emplace_back(story.members[i]->name, film.models[i],
-                                   [part = std::move(story.parts[i])] { return part; });
+      film.performers.emplace_back(
+          story.members[i]->name, film.models[i],
+          [part = std::move(story.parts[i])] { return part; }, largest_size(film.models[i]));
   }
   for (const Utterance& said : story.captions)
     film.captions.emplace_back(said.text, said.start_s - static_cast<float>(start_s),

@@ -51,6 +51,7 @@ std::vector<std::int64_t> add_joints(Scene& scene, const ExportedModel& exported
     Transform rest = local_of(skeleton, binds, ids.size());
     rest.translation +=
         units_per_m * (exported.standing[ids.size()].translation - joint.rest.translation);
+    rest.scale = exported.standing[ids.size()].scale / joint.rest.scale;
     Node& model = scene.add("Model", name, "Model", "LimbNode");
     model.add("Version", 232);
     model.add("Properties70")
@@ -58,7 +59,7 @@ std::vector<std::int64_t> add_joints(Scene& scene, const ExportedModel& exported
         .property("DefaultAttributeIndex", "int", "", 0)
         .vector("Lcl Translation", "Lcl Translation", rest.translation)
         .vector("Lcl Rotation", "Lcl Rotation", to_degrees(rest.rotation, Vec3(0)))
-        .vector("Lcl Scaling", "Lcl Scaling", Vec3(1));
+        .vector("Lcl Scaling", "Lcl Scaling", rest.scale);
     ids.push_back(scene.last_id);
     scene.link(ids.back(), joint.parent == no_joint ? 0 : ids[joint.parent]);
     scene.add("NodeAttribute", name, "NodeAttribute", "LimbNode").add("TypeFlags", "Skeleton");
@@ -210,7 +211,7 @@ Result<std::string> encode_fbx(std::span<const AnimatedModel> models) {
   fbx::Scene scene{&file.add("Objects"), &file.add("Connections")};
   fbx::CurveWriter curves(scene, timing);
   for (std::size_t i = 0; i < models.size(); ++i)
-    fbx::add_model(scene, curves, {models[i], i}, timing.frames);
+    fbx::add_model(scene, curves, {models, i}, timing.frames);
   fbx::count_objects(definitions, scene);
   return file.encode_file();
 }

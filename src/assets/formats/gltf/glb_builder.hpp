@@ -96,8 +96,8 @@ void add_skeleton(GlbBuilder& glb, const Avatar& avatar);
 /// Adds a node for each joint in a pose, and returns the index of the first.
 int add_joints(GlbBuilder& glb, const Skeleton& skeleton, const Pose& pose,
                const std::string& prefix = "");
-/// Adds a skin of the nodes from `first_joint` on, and returns its index.
-std::size_t add_skin(GlbBuilder& glb, const Skeleton& skeleton, int first_joint);
+/// Adds a skin of the nodes from `first_joint` on.
+void add_skin(GlbBuilder& glb, const Skeleton& skeleton, int first_joint);
 /// Adds the credits, and what our own characters need to load back whole.
 void add_credits(GlbBuilder& glb, const Avatar& avatar);
 

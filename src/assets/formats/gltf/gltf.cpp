@@ -76,17 +76,17 @@ int add_mesh_node(GlbBuilder& glb, Json mesh, std::size_t skin) {
   return node;
 }
 
-std::size_t add_skin(GlbBuilder& glb, const Skeleton& skeleton, int first_joint) {
+void add_skin(GlbBuilder& glb, const Skeleton& skeleton, int first_joint) {
   const Json skin{
       {"joints", tabulate(skeleton.joints.size(), [&](std::size_t j) { return first_joint + j; })},
       {"inverseBindMatrices", glb.add(inverse_binds(skeleton))}};
   glb.document()["skins"].push_back(skin);
-  return glb.document()["skins"].size() - 1;
 }
 
 void add_avatar(GlbBuilder& glb, const Avatar& avatar) {
   add_skeleton(glb, avatar);
-  add_meshes(glb, avatar, add_skin(glb, avatar.skeleton, 0));
+  add_meshes(glb, avatar, 0);
+  add_skin(glb, avatar.skeleton, 0);
 }
 
 std::string encode_glb(const Avatar& avatar) {

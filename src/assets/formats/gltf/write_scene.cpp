@@ -45,11 +45,12 @@ std::vector<ModelInGlb> add_models(GlbBuilder& glb, std::span<const AnimatedMode
   std::vector<ModelInGlb> added;
   std::map<const Avatar*, std::vector<Json>> mesh_nodes;
   for (const AnimatedModel& each : models) {
-    ModelInGlb& own = added.emplace_back(ExportedModel(each, added.size()));
+    const std::size_t skin = added.size();
+    ModelInGlb& own = added.emplace_back(ExportedModel(models, skin));
     const Avatar& avatar = *each.model;
     own.first_joint = add_joints(glb, avatar.skeleton, own.model.standing, own.model.prefix);
     own.morphing_node = own.first_joint + mesh_node(avatar);
-    const std::size_t skin = add_skin(glb, avatar.skeleton, own.first_joint);
+    add_skin(glb, avatar.skeleton, own.first_joint);
     Json& nodes = glb.document()["nodes"];
     if (!mesh_nodes.contains(&avatar)) {
       add_meshes(glb, avatar, skin);
@@ -116,7 +117,11 @@ Result<> write_glb(std::span<const AnimatedModel> models, const ByteWriter& writ
   if (auto few = check_joint_count(models); !few) return few;
   GlbBuilder glb;
   add_credits(glb, *models[0].model);
-  glb.document()["asset"]["copyright"] = credit_line(models);
+  // The first one's licence does not cover the others, so each is named with its own.
+  if (const std::string all = credit_line(models); all != credit_line(*models[0].model)) {
+    glb.document()["asset"]["copyright"] = all;
+    glb.document()["asset"]["extras"]["avatar"] = {{"name", all}};
+  }
   std::vector<ModelInGlb> added = add_models(glb, models);
   const std::size_t key_bytes = add_channels(glb, added, models[0].take);
   const std::string head = glb.encode();

@@ -1,6 +1,7 @@
 #include "joint_search.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace baolero::loading {
 
@@ -35,6 +36,27 @@ JointSearch::JointSearch(Draft& draft)
   };
   marks_deforming_ = is_marked(Term::hand) && is_marked(Term::foot) &&
                      (is_marked(Term::head) || is_marked(Term::rigify_head));
+  mark_other_bodies();
+}
+
+void JointSearch::mark_other_bodies() {
+  const auto namespace_of = [&](std::size_t joint) {
+    const std::string& own = skeleton_->joints[joint].name;
+    return own.substr(0, own.rfind(':') + 1);
+  };
+  std::set<std::string> with_feet;
+  for (std::size_t joint = 0; joint < names_.size(); ++joint)
+    if (names_[joint].has(Term::foot)) with_feet.insert(namespace_of(joint));
+  std::optional<std::string> first;
+  std::set<std::string> others;
+  for (int joint = 0; joint < std::ssize(names_); ++joint) {
+    const std::string own = namespace_of(joint);
+    if (!name(joint).has(Term::hand) || !carries_skin(joint) || !with_feet.contains(own)) continue;
+    if (!first) first = own;
+    if (own != first) others.insert(own);
+  }
+  for (std::size_t joint = 0; joint < names_.size(); ++joint)
+    of_other_body_.push_back(others.contains(namespace_of(joint)));
 }
 
 void JointSearch::set(Bone bone, int joint) {
@@ -52,7 +74,9 @@ bool JointSearch::holds_bone(int joint) const {
 
 bool JointSearch::is_helper(int joint) const {
   const JointName& own = name(joint);
-  if (only_bears_mesh_[joint] || (marks_deforming_ && !own.has(Term::deform))) return true;
+  if (only_bears_mesh_[joint] || of_other_body_[joint] ||
+      (marks_deforming_ && !own.has(Term::deform)))
+    return true;
   // Character Creator's neck is called NeckTwist01.
   return own.has(Term::neck) ? own.has(Term::helper) : own.is_helper();
 }

@@ -28,8 +28,9 @@ class JointSearch {
   /// Whether the joint, or one below it, moves skin. In a file with no skin, every joint does.
   bool carries_skin(int joint) const { return carries_skin_[joint] || !has_skin_; }
   bool moves_own_skin(int joint) const { return has_own_skin_[joint]; }
-  /// A joint that only steers or smooths a bone, or the node of a skinned mesh. In a rig that marks
-  /// its deforming joints, as Rigify does, it is every joint without the mark.
+  /// A joint that only steers or smooths a bone, the node of a skinned mesh, or part of another
+  /// character. In a rig that marks its deforming joints, as Rigify does, it is every joint without
+  /// the mark.
   bool is_helper(int joint) const;
 
   /// The joints that pass a test and are not helpers, parents first.
@@ -45,10 +46,13 @@ class JointSearch {
   std::vector<int> between(int top, int bottom) const;
 
  private:
+  /// A file of several characters gives each a namespace, as in 2:hips. The first is the humanoid.
+  void mark_other_bodies();
+
   Skeleton* skeleton_;
   std::vector<JointName> names_;
   std::vector<Vec3> places_;
-  std::vector<bool> has_own_skin_, carries_skin_, only_bears_mesh_;
+  std::vector<bool> has_own_skin_, carries_skin_, only_bears_mesh_, of_other_body_;
   bool has_skin_ = false;
   bool marks_deforming_ = false;
 };

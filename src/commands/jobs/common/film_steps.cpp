@@ -65,7 +65,10 @@ Result<> check_ranges(const FilmOptions& film) {
 }  // namespace
 
 void fill_in(FilmOptions& film, const std::string& stem) {
-  name_by_default(film, {stem + (film.background == "none" ? ".webm" : ".mp4")});
+  // A source with {n} in its name must not ask for a file of each performer.
+  const std::array<std::filesystem::path, 1> name{stem +
+                                                  (film.background == "none" ? ".webm" : ".mp4")};
+  name_by_default(film, number_outputs(name, 1));
 }
 
 void fill_in_from(FilmOptions& film, const std::filesystem::path& source) {

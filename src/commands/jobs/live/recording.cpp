@@ -119,9 +119,12 @@ Result<> MotionRecorder::flush(const Monitor& monitor) {
 Result<> MotionRecorder::convert(const Part& part) const try {
   const std::filesystem::path& path = part.file.path();
   Film film = film_;
+  for (AnimatedModel& each : film.models)
+    each.take = {fps_, part.frames, [at = each.take.at, pace = film.fps / fps_](std::size_t t) {
+                   return at(std::lround(t * pace));
+                 }};
   film.models[0].take.at =
       std::bind_front(&PiecePlayer::at, std::make_shared<PiecePlayer>(path, player_));
-  for (AnimatedModel& each : film.models) each.take = {fps_, part.frames, each.take.at};
   film.performers[0].body = film.models[0];
   film.performers[0].motion = [&] { return load_motion(path).value().performance; };
   // The session's monitor has cancelled by now, and this must finish.
