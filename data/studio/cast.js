@@ -12,10 +12,13 @@ const known = new Map();
 /** Kept, so that a picture is fetched once. @type {Map<string, HTMLImageElement>} */
 const pictures = new Map();
 
-/** A story casts itself until the user picks. All else starts with the bun. */
+/** A story and a crowd cast themselves until the user picks. */
+const castsItself = () => state.view === "film" && (state.command === "story" || (state.command === "dance" && state.crowd > 0));
+
+/** All else starts with the bun. */
 function chosen() {
   const picked = state.avatars.slice(0, castSize());
-  return picked.length > 0 || (state.command === "story" && state.view === "film") ? picked : ["bun"];
+  return picked.length > 0 || castsItself() ? picked : ["bun"];
 }
 
 /** @type {(names: string[]) => Promise<Facts[]>} */
@@ -42,7 +45,7 @@ async function recast(avatars) {
 function pick(name) {
   const now = chosen();
   if (castSize() > 1) return recast(toggled(now, name).slice(-castSize()));
-  return recast(now.includes(name) && state.command === "story" ? [] : [name]);
+  return recast(now.includes(name) && castsItself() ? [] : [name]);
 }
 
 /** @param {File} file */
@@ -64,6 +67,9 @@ function tile(name) {
 }
 
 function renderAvatars() {
+  const scripted = state.view === "film" && state.command === "run";
+  byId("cast").hidden = scripted;
+  byId("script-note").hidden = !scripted;
   const onclick = () => askForFile((file) => attempt(byId("cast-problem"), () => takeAvatar(file)));
   const add = make("button", { name: "add", className: "add", onclick }, say("ownAvatar"));
   fill(byId("avatars"), [...[...catalogue.cast, ...catalogue.avatars].map(tile), add]);
@@ -79,7 +85,8 @@ async function renderDress() {
   const facts = await factsOf(names);
   if (String(names) !== String(chosen())) return;
   const all = (/** @type {"items" | "expressions"} */ key) => [...new Set(facts.flatMap((one) => one[key]))];
-  byId("credit").textContent = names.length > 0 ? facts.filter((_, i) => names[i].includes("/")).map((one) => one.credit).join(" ") : say("storyCasts");
+  byId("credit").textContent = names.length > 0 ? facts.filter((_, i) => names[i].includes("/")).map((one) => one.credit).join(" ")
+    : say(state.command === "story" ? "storyCasts" : "crowdCasts");
 
   const wear = (/** @type {string} */ item) => change({ outfits: toggled(state.outfits, item) });
   const takeOutfit = (/** @type {File} */ file) =>
@@ -99,7 +106,7 @@ async function renderDress() {
 }
 
 export function mountCast() {
-  const shared = /** @type {const} */ (["language", "view", "command", "avatars", "group", "catalogue"]);
+  const shared = /** @type {const} */ (["language", "view", "command", "avatars", "group", "crowd", "catalogue"]);
   watch([...shared], renderAvatars);
   watch([...shared, "outfits", "expressions"], () => attempt(byId("cast-problem"), renderDress));
 }

@@ -5,27 +5,32 @@ import { refreshJobs } from "./jobs.js";
 import { say } from "./language.js";
 import { setPlaying } from "./player.js";
 import { attempt } from "./problems.js";
-import { change, filmOrder, state, watch } from "./state.js";
+import { catalogue, change, filmOrder, holdsBackground, state, usualVideo, watch } from "./state.js";
 
-/** @type {[import("./language.js").Phrase, string[]][]} */
-const families = [
-  ["pictures", ["mp4", "webm", "mov", "gif", "png"]],
-  ["animation", ["vrma", "glb", "fbx", "bvh", "json", "xml"]],
-];
+/** @typedef {import("./state.js").Format} Format */
 
-/** @param {string} format */
-const offered = (format) => (format !== "xml" || state.command === "story") && (format !== "mp4" || state.background !== "none");
+/** @param {Format} format */
+const family = (format) => (format.holds === "video" || format.holds === "still" ? "pictures" : "animation");
 
-/** MP4 holds no alpha, so WebM stands in for it. */
-const chosen = () => [...new Set(state.formats.map((format) => (format === "mp4" && !offered(format) ? "webm" : format)))].filter(offered);
+/** @param {Format} format */
+const offered = (format) => (format.holds !== "plan" || state.command === "story") && holdsBackground(format);
+
+/** A video that holds alpha stands in for one that does not. */
+function chosen() {
+  const picked = catalogue.formats.filter((format) => state.formats.includes(format.name));
+  return [...new Set(picked.flatMap((format) => (offered(format) ? [format.name] : format.holds === "video" ? [usualVideo()] : [])))];
+}
 
 function render() {
-  const choice = (/** @type {string} */ format) => {
-    const button = chip(format, format.toUpperCase(), () => change({ formats: toggled(chosen(), format) }), chosen().includes(format));
+  const choice = (/** @type {Format} */ format) => {
+    const { name } = format;
+    const button = chip(name, name.toUpperCase(), () => change({ formats: toggled(chosen(), name) }), chosen().includes(name));
     return Object.assign(button, { disabled: !offered(format) });
   };
-  fill(byId("formats"), families.map(([phrase, formats]) =>
-    make("div", { className: "row", role: "group", ariaLabel: say(phrase) }, make("span", { className: "note" }, say(phrase)), ...formats.map(choice))));
+  const families = /** @type {const} */ (["pictures", "animation"]);
+  fill(byId("formats"), families.map((phrase) =>
+    make("div", { className: "row", role: "group", ariaLabel: say(phrase) }, make("span", { className: "note" }, say(phrase)),
+      ...catalogue.formats.filter((format) => family(format) === phrase).map(choice))));
 
   /** @type {(key: "resolution" | "fps", values: number[], unit: string) => HTMLElement} */
   const numbers = (key, values, unit) =>

@@ -4,7 +4,7 @@ import { byId, checkbox, chip, fill, labelled, make, menu } from "./dom.js";
 import { changeJob, copy, isActive, jobs, refreshJobs } from "./jobs.js";
 import { named, say } from "./language.js";
 import { attempt, showProblem } from "./problems.js";
-import { change, fileName, lookOrder, state, watch } from "./state.js";
+import { change, fileName, lookOrder, state, usualVideo, watch } from "./state.js";
 
 /** The keys of data/live.json. */
 const reactions = { happy: "1", angry: "2", sad: "3", relaxed: "4", surprised: "5", neutral: "0", wave: "w", clap: "e", cheer: "r", shrug: "s", bow: "b", jump: "j" };
@@ -27,13 +27,16 @@ const choose = (patch) => change({ live: { ...state.live, ...patch } });
 /** A device that has gone counts as none. @type {(key: "camera" | "microphone") => string} */
 const device = (key) => (devices?.[`${key}s`][Number(state.live[key] || NaN)] ? state.live[key] : "");
 
+/** A script cannot drive a show. */
+const rehearsal = () => (state.source?.kind === "script" ? undefined : state.source?.file);
+
 async function start() {
   const { dance, record, port } = state.live;
-  const rehearse = state.live.rehearse && state.source !== null;
+  const rehearse = state.live.rehearse && rehearsal() !== undefined;
   const [camera, microphone] = [device("camera") || null, device("microphone") || null];
   if (!rehearse && !camera && !microphone) throw new Problem({ error: "the show has no source." });
-  const formats = record ? [state.background === "none" ? "webm" : "mp4"] : [];
-  const sources = rehearse ? { rehearse, source: state.source?.file } : { camera, microphone };
+  const formats = record ? [usualVideo()] : [];
+  const sources = rehearse ? { rehearse, source: rehearsal() } : { camera, microphone };
   started = (await post("jobs", { ...lookOrder(), ...sources, command: "live", dance, port, formats })).id;
   await refreshJobs();
 }
@@ -46,10 +49,11 @@ function renderForm() {
   };
   const port = make("input", { type: "number", name: "port", min: "1024", max: "65535", value: String(state.live.port) });
   port.onchange = () => choose({ port: port.valueAsNumber || 8080 });
+  const file = rehearsal();
   fill(byId("live-form"), [
     make("div", { className: "row" }, deviceMenu("camera"), deviceMenu("microphone"), labelled(say("port"), port)),
     make("div", { className: "row" },
-      state.source !== null && checkbox("rehearse", say("rehearse", fileName(state.source.file)), state.live.rehearse, (rehearse) => choose({ rehearse })),
+      file !== undefined && checkbox("rehearse", say("rehearse", fileName(file)), state.live.rehearse, (rehearse) => choose({ rehearse })),
       checkbox("dance", say("danceToSound"), state.live.dance, (dance) => choose({ dance })),
       checkbox("record", say("record"), state.live.record, (record) => choose({ record }))),
   ]);

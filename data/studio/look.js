@@ -1,15 +1,16 @@
-/** The picture's shape and background, the trim, and what else belongs to one command. */
-import { askForFile, byId, checkbox, chip, fill, labelled, make } from "./dom.js";
-import { say } from "./language.js";
+/** The picture's shape, set or background, camera and caption, the trim, and what else belongs to one command. */
+import { askForFile, byId, checkbox, chip, fill, labelled, make, menu } from "./dom.js";
+import { named, say } from "./language.js";
 import { sourceTime } from "./player.js";
 import { attempt } from "./problems.js";
 import { catalogue, change, fileName, state, upload, watch } from "./state.js";
 
 const green = "#00b140";
+const crowdSizes = [12, 50, 200, 1000];
 
 /** @param {File} file */
 export async function takeBackground(file) {
-  change({ background: (await upload("backgrounds", file)).file });
+  change({ set: "", background: (await upload("backgrounds", file)).file });
 }
 
 function renderShapes() {
@@ -17,20 +18,33 @@ function renderShapes() {
   fill(byId("shapes"), Object.entries(shapes).map(([shape, text]) => chip(shape, text, () => change({ shape }), state.shape === shape)));
 }
 
+function renderSets() {
+  const story = state.command === "story" && state.view === "film";
+  // Only a story has a set of its own. For all else, no set means the plain stage.
+  const now = state.background ? undefined : state.set || (story ? "" : "studio");
+  const choice = (/** @type {string} */ set, /** @type {string} */ text) => chip(set || "own", text, () => change({ set, background: "" }), now === set);
+  fill(byId("sets"), [story && choice("", say("storySet")), choice("studio", say("ourStage")), ...catalogue.sets.map((set) => choice(set, named(set)))]);
+}
+
 function renderBackgrounds() {
   const choice = (/** @type {string} */ background, /** @type {string} */ text) =>
-    chip(background || "stage", text, () => change({ background }), state.background === background);
+    chip(background, text, () => change({ set: "", background }), state.background === background);
   const own = state.background.startsWith("#") && state.background !== green;
   const colour = make("input", { type: "color", name: "colour", ariaLabel: say("colour"), title: say("colour"), value: own ? state.background : "#ffd9c9" });
-  colour.onchange = () => change({ background: colour.value });
+  colour.onchange = () => change({ set: "", background: colour.value });
   fill(byId("backgrounds"), [
-    choice("", say("ourStage")),
     choice("none", say("transparent")),
     choice(green, say("greenScreen")),
     colour,
     ...catalogue.backgrounds.map((file) => choice(file, fileName(file))),
     chip("add", say("ownFile"), () => askForFile((file) => attempt(byId("look-problem"), () => takeBackground(file)))),
   ]);
+}
+
+function renderCameraStyles() {
+  const styles = { "": say("automatic"), still: say("still"), follow: say("follow") };
+  fill(byId("camera-styles"), Object.entries(styles).map(([cameraStyle, text]) =>
+    chip(cameraStyle || "automatic", text, () => change({ cameraStyle }), state.cameraStyle === cameraStyle)));
 }
 
 /** @type {(end: "start" | "end", seconds: number) => void} */
@@ -62,11 +76,13 @@ function renderExtras() {
   const takeAudio = (/** @type {File} */ file) =>
     attempt(byId("look-problem"), async () => change({ audio: (await upload("sources", file)).file }));
   const toggleAudio = () => (state.audio ? change({ audio: "" }) : askForFile(takeAudio));
+  const sizes = crowdSizes.map((size) => /** @type {[string, string]} */ ([String(size), String(size)]));
   fill(byId("extras"), [
+    is("dance") && labelled(say("crowd"), menu("crowd", say("crowd"), [["0", say("off")], ...sizes], String(state.crowd), (size) => change({ crowd: Number(size) }))),
     is("capture", "dance", "play") && checkbox("mirror", say("mirror"), state.mirror, (mirror) => change({ mirror })),
     is("capture") && checkbox("careful", say("careful"), state.careful, (careful) => change({ careful })),
     is("story") && checkbox("captions", say("captions"), !state.noCaptions, (shown) => change({ noCaptions: !shown })),
-    is("story") && checkbox("voice", say("voice"), state.voice, (voice) => change({ voice })),
+    is("story", "run") && checkbox("voice", say("voice"), state.voice, (voice) => change({ voice })),
     is("play", "story") && chip("audio", state.audio ? fileName(state.audio) : say("addMusic"), toggleAudio, state.audio !== ""),
     is("dance", "story") && chip("seed", say("anotherTake"), () => change({ seed: state.seed + 1 })),
   ]);
@@ -74,8 +90,13 @@ function renderExtras() {
 
 export function mountLook() {
   watch(["language", "shape"], renderShapes);
+  watch(["language", "view", "command", "set", "background"], renderSets);
   watch(["language", "background", "catalogue"], renderBackgrounds);
+  watch(["language", "cameraStyle"], renderCameraStyles);
+  const caption = byId("caption", "input");
+  caption.value = state.caption;
+  caption.onchange = () => change({ caption: caption.value.trim() });
   watch(["language"], renderTrim);
   watch(["start", "end"], showTrim);
-  watch(["language", "command", "mirror", "careful", "noCaptions", "voice", "audio"], renderExtras);
+  watch(["language", "command", "mirror", "careful", "crowd", "noCaptions", "voice", "audio"], renderExtras);
 }

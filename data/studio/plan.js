@@ -61,6 +61,8 @@ function choice(element, key, values, label) {
     if (value) element.setAttribute(key, value);
     else element.removeAttribute(key);
     if (element.tagName === "action") complete(element);
+    // A set that was picked for the picture would overrule the plan's.
+    if (key === "set" && state.set) change({ set: "" });
     // An avatar that was picked from the pictures would overrule the plan's.
     const actor = all("actor").indexOf(element);
     if (actor >= 0 && actor < state.avatars.length) change({ avatars: state.avatars.map((old, i) => (i === actor ? value : old)) });

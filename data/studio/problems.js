@@ -6,6 +6,8 @@ import { catalogue, state } from "./state.js";
 
 /** @type {[RegExp, import("./language.js").Phrase][]} */
 const advice = [
+  [/is outside the script's folder|\.lua, line \d+: there is no file/, "adviceScriptFiles"],
+  [/\.lua(, line \d+)?: /, "adviceScript"],
   [/does not answer|lacks the token/, "adviceRestart"],
   [/could not be sent|broke off/, "adviceResend"],
   [/--max-upload/, "adviceSmaller"],
@@ -16,6 +18,7 @@ const advice = [
   [/needs alpha/, "adviceAlpha"],
   [/than a GIF|GIF.* limit/, "adviceGif"],
   [/--start|--end/, "adviceTrim"],
+  [/a crowd is made of 3D/, "adviceCrowd"],
   [/2D figure/, "adviceFlat"],
   [/^the plan\b|\.xml, line/, "advicePlan"],
   [/port is taken|port is reserved|end in a port/, "advicePort"],
@@ -49,7 +52,7 @@ export function showProblem(box, problem) {
   const known = advice.find(([pattern]) => pattern.test(message) || pattern.test(hint))?.[1];
   const steps = [known ? say(known) : state.language === "en" && hint ? "" : say("adviceOther")];
   // These hints list the choices, or say what is wrong with the file.
-  if (!known || known === "advicePlan") steps.push(hint);
+  if (!known || known === "advicePlan" || known === "adviceScript") steps.push(hint);
   const text = steps.join(" ").trim();
   if (box.textContent !== text + message) fill(box, [make("strong", {}, text), make("span", { lang: "en" }, message)]);
 }

@@ -8,7 +8,7 @@ import { attempt } from "./problems.js";
 import { catalogue, change, fileName, noOrbit, state, upload, watch } from "./state.js";
 
 const afresh = { start: 0, end: null, follow: null, orbit: noOrbit, audio: "" };
-const commands = { video: "capture", song: "dance", motion: "play" };
+const commands = { video: "capture", song: "dance", motion: "play", script: "run" };
 
 /** @param {import("./state.js").Source} source */
 function choose(source) {

@@ -1,11 +1,12 @@
 /** All that the user has chosen. It is kept in the browser, so a reload loses none of it. */
 import { get, Problem, put } from "./api.js";
 
-/** @typedef {{file: string, kind: "video" | "song" | "motion", duration: number, sound?: boolean, aspect?: number}} Source */
+/** @typedef {{file: string, kind: "video" | "song" | "motion" | "script", duration: number, sound?: boolean, aspect?: number}} Source */
+/** @typedef {{name: string, holds: "video" | "still" | "scene" | "performer" | "plan", alpha: boolean}} Format */
 /** @typedef {"sources" | "avatars" | "backgrounds" | "outfits"} Shelf */
 /**
  * @typedef {Record<Shelf | "cast" | "sets" | "props", string[]> & {folder: string, maxUploadMib: number,
- *   actions: {name: string, forTwo: boolean}[]}} Catalogue
+ *   actions: {name: string, forTwo: boolean}[], formats: Format[]}} Catalogue
  */
 
 export const noOrbit = [0, 0, 1];
@@ -26,13 +27,20 @@ export const state = {
   outfits: /** @type {string[]} */ ([]),
   expressions: /** @type {string[]} */ ([]),
   shape: "wide",
+  /** At most one of the set and the background is chosen. */
+  set: "",
   background: "",
+  /** Empty lets the command choose. */
+  cameraStyle: "",
+  caption: "",
   start: 0,
   end: /** @type {number | null} */ (null),
   orbit: noOrbit,
   follow: /** @type {number[] | null} */ (null),
   careful: false,
   mirror: false,
+  /** How many fill the floor of a dance, or 0 for no crowd. */
+  crowd: 0,
   seed: 0,
   voice: false,
   noCaptions: false,
@@ -114,14 +122,20 @@ export function castSize() {
   return { dance: 10, story: 4 }[state.command] ?? 1;
 }
 
+/** Whether the format can hold the chosen background. @param {Format} format */
+export const holdsBackground = (format) => format.alpha || state.background !== "none";
+
+/** The first type of video that can hold the chosen background. */
+export const usualVideo = () => catalogue.formats.filter((format) => format.holds === "video" && holdsBackground(format))[0].name;
+
 /** What a film and a live show share. */
 export function lookOrder() {
-  const { outfits, expressions, shape, background, mirror, resolution, fps } = state;
-  return { avatars: state.avatars.slice(0, castSize()), outfits, expressions, shape, background, mirror, resolution, fps };
+  const { outfits, expressions, shape, set, background, cameraStyle, caption, mirror, resolution, fps } = state;
+  return { avatars: state.avatars.slice(0, castSize()), outfits, expressions, shape, set, background, cameraStyle, caption, mirror, resolution, fps };
 }
 
-/** The film as the studio is asked for it, but for the camera, which a preview takes with each frame. */
+/** The film as the studio is asked for it, but for the orbit, which a preview takes with each frame. */
 export function filmOrder() {
-  const { command, message, plan, start, end, follow, careful, seed, voice, noCaptions, audio } = state;
-  return { ...lookOrder(), command, source: state.source?.file, message, plan, start, end, follow, careful, seed, voice, noCaptions, audio };
+  const { command, message, plan, start, end, follow, careful, crowd, seed, voice, noCaptions, audio } = state;
+  return { ...lookOrder(), command, source: state.source?.file, message, plan, start, end, follow, careful, crowd, seed, voice, noCaptions, audio };
 }

@@ -109,7 +109,9 @@ pageTest("a message becomes a plan that can be edited, and all of it stays text"
 
   await page.locator("#message").fill("She gave him a book");
   await user.remade(() => user.button("Stage it").click());
+  await user.remade(() => user.button("Stage").click());
   await user.remade(() => page.getByLabel("Set", { exact: true }).last().selectOption("beach"));
+  assert.equal(await user.button("The story's own").getAttribute("aria-pressed"), "true");
   await user.remade(() => user.button("Add an action").click());
   const added = page.locator(".action").last();
   await user.remade(() => added.getByLabel("action").selectOption("hug"));
@@ -161,6 +163,52 @@ pageTest("a motion plays on the user's own avatar, over each kind of background"
   assert.equal(readdirSync(join(studio.folder, "sources")).length, 1);
 });
 
+pageTest("a dance takes a set, a camera, a caption and a crowd", {}, async ({ page, user, output }) => {
+  await user.remade(() => user.drop(sample("song.mp3")));
+  await user.remade(() => type(page.getByLabel("To", { exact: true }), "0.5"));
+  const seen = new Set();
+  for (const choose of [
+    () => user.button("Green screen").click(),
+    () => user.button("park").click(),
+    () => type(page.locator("#caption"), "--help 你好"),
+    () => page.getByLabel("Crowd").selectOption("12"),
+  ]) {
+    await user.remade(choose);
+    seen.add((await user.frame(7)).toString("base64"));
+  }
+  assert.equal(seen.size, 4);
+  assert.equal(await user.button("Green screen").getAttribute("aria-pressed"), "false");
+  await user.remade(() => user.button("Still").click());
+  await page.getByLabel("Size").selectOption("360");
+  await user.button("BVH").click();
+  const row = await user.exported();
+  assert.match(await row.locator("code").textContent(), /--set park --camera still '--caption=--help 你好' .*--crowd 12 /);
+  await row.getByText(/song\.bvh holds only .* and leaves out/).waitFor();
+  assert.equal(probe(output("song.mp4")).streams[0].height, 360);
+  await user.photograph("crowd");
+});
+
+pageTest("a script is previewed, shows its mistakes, and exports a motion for each actor", {}, async ({ page, user, studio }) => {
+  const drop = (text) => {
+    writeFileSync(join(studio.folder, "scene.lua"), text);
+    return user.drop(join(studio.folder, "scene.lua"));
+  };
+  await user.button("crown").click();
+  await drop('wait(1)\nactor("gril")');
+  await page.locator("#preview-problem").getByText("scene.lua, line 2").waitFor();
+  await page.locator("#preview-problem").getByText("Mend the script").waitFor();
+  await user.photograph("script mistake");
+
+  await user.remade(() => drop('actor("girl", { x = -0.5 }):play("wave")\nactor("boy", { x = 0.5 })\nwait(1)'));
+  for (const control of [page.locator("#avatars"), user.button("crown"), page.getByLabel("Mirror")]) assert.ok(await control.isHidden());
+  await user.remade(() => user.button("beach").click());
+  for (const format of ["MP4", "GLB", "VRMA"]) await user.button(format).click();
+  assert.deepEqual(await (await user.exported()).getByRole("link").allTextContents(), ["scene.glb", "scene.1.vrma", "scene.2.vrma"]);
+  await user.photograph("script");
+  await user.button("Live").click();
+  assert.ok((await page.locator("#avatars").isVisible()) && (await page.getByLabel("Rehearse").isHidden()));
+});
+
 pageTest("jobs show progress, survive a reload, can be cancelled, and say why they failed", {}, async ({ page, user, studio }) => {
   await user.remade(() => user.drop(sample("song.mp3")));
   await page.getByLabel("Size").selectOption("2160");
@@ -191,13 +239,16 @@ pageTest("a live show has its picture, calibration and the address for OBS", {},
   await once(listener, "listening");
   const { port } = listener.address();
   await user.button("Live").click();
-  await page.getByLabel("Camera").last().selectOption("");
+  await page.locator("#live-form").getByLabel("Camera").selectOption("");
   await user.button("Go live").click();
   await page.getByText("Choose a camera or a microphone").waitFor();
 
   await user.drop(sample("dance.mp4"));
   await page.getByLabel("Rehearse with dance.mp4").check();
   await page.getByLabel("Record").check();
+  await user.button("cafe").click();
+  await user.button("Still").click();
+  await type(page.locator("#caption"), "Back soon");
   await type(page.getByLabel("Port", { exact: true }), String(port));
   await user.button("Go live").click();
   await page.locator("#live-problem").getByText("Choose another port").waitFor();
@@ -215,6 +266,7 @@ pageTest("a live show has its picture, calibration and the address for OBS", {},
   await page.locator("#go-live").click();
   const recording = await page.locator(".job").first().getByRole("link").textContent();
   assert.ok(probe(output(recording)).format.duration > 2);
+  assert.match(await page.locator(".job code").first().textContent(), /--set cafe --camera still '--caption=Back soon' /);
 });
 
 const narrow = { locale: "zh-CN", viewport: { width: 360, height: 740 }, colorScheme: "dark" };

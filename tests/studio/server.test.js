@@ -23,6 +23,15 @@ const post = (studio, route, order) => send(studio, `api/${route}`, { method: "P
 const put = (studio, name, body, shelf = "sources") => send(studio, `api/file?shelf=${shelf}&name=${encodeURIComponent(name)}`, { method: "PUT", body });
 const jobs = async (studio) => (await send(studio, "api/jobs")).json();
 
+const previewState = async (studio, id) => (await send(studio, `api/preview/state?id=${id}`)).json();
+
+async function previewScript(studio, text) {
+  const { file: source } = (await put(studio, "scene.lua", text)).json();
+  return (await post(studio, "preview", { command: "run", source })).json().id;
+}
+
+const previewOutcome = (studio, id) => until(() => previewState(studio, id).then((report) => report.state !== "working" && report), "the preview");
+
 async function open(context, ...flags) {
   // It must stop before its folder goes, and these run in order.
   const studio = {};
@@ -79,12 +88,58 @@ test("it reaches nothing outside its work folder", async (context) => {
     for (const change of [{ source: file }, { avatars: [file] }, { outfits: [file] }, { background: file }, { audio: file }, ...plans.map((plan) => ({ command: "story", plan }))])
       assert.match((await post(studio, "jobs", { ...order, ...change })).text, /not in the work folder|does not open/, JSON.stringify(change));
   }
-  for (const change of [{ command: "run" }, { formats: ["../x"] }, { start: "1 --plugin x" }, { avatars: "bun" }, { expressions: ["\0"] }, { resolution: 1e9 }, { command: "live", camera: "/dev/null" }])
+  for (const change of [{ command: "run" }, { command: "pack" }, { set: secret }, { set: "park", background: "none" }, { cameraStyle: "--help" }, { formats: ["md5"] }, { formats: ["../x"] }, { start: "1 --plugin x" }, { avatars: "bun" }, { expressions: ["\0"] }, { resolution: 1e9 }, { command: "live", camera: "/dev/null" }])
     assert.equal((await post(studio, "jobs", { ...order, ...change })).status, 400, JSON.stringify(change));
   assert.deepEqual(await jobs(studio), []);
   assert.equal((await post(studio, "jobs", order)).status, 200);
   await until(async () => (await jobs(studio))[0].state === "done");
   assert.deepEqual(readdirSync(outside).sort(), ["secret.bvh", "work"]);
+});
+
+test("a script reads nothing outside its own folder", async (context) => {
+  const { studio } = await open(context);
+  const motion = readFileSync(sample("walk.bvh"));
+  const { file: other } = (await put(studio, "walk.bvh", motion)).json();
+  mkdirSync(join(studio.folder, "outputs"));
+  for (const name of ["outputs/walk.bvh", "open-studio.html", "jobs/1.json"]) writeFileSync(join(studio.folder, name), motion);
+  const paths = ["../../outputs/walk.bvh", "../../jobs/1.json", join(studio.folder, "open-studio.html"), `../../${other}`];
+  for (const path of paths)
+    for (const call of ["motion", "actor", "sound", "read", "stage:set", "stage:background"]) {
+      const { error } = await previewOutcome(studio, await previewScript(studio, `${call}("${path}")`));
+      assert.match(error, /outside the script's folder/, `${call} of ${path}`);
+    }
+});
+
+test("an endless script gives way to the next preview, and to shutdown", async (context) => {
+  const { studio } = await open(context);
+  // The second spends its time within single instructions, where only the watchdog's signal reaches it.
+  const endless = ["while true do end", 'local a = ("\\0"):rep(1000):rep(20000) while a <= a do end', 'actor("bun") while true do wait(1) end'];
+  const ids = [];
+  for (const text of endless) {
+    ids.push(await previewScript(studio, text));
+    await previewState(studio, ids.at(-1));
+  }
+  assert.equal((await previewOutcome(studio, await previewScript(studio, 'actor("bun") wait(0.1)'))).state, "ready");
+  for (const id of ids) assert.match((await previewOutcome(studio, id)).state, /gone|failed/);
+  assert.match((await previewOutcome(studio, await previewScript(studio, endless[0]))).error, /over its limit/);
+  await previewState(studio, await previewScript(studio, endless[0]));
+  assert.deepEqual(await studio.stop(), [0, null]);
+});
+
+test("it offers the table's formats, and no job's numbered files replace another's", async (context) => {
+  const { studio } = await open(context);
+  const { formats } = (await send(studio, "api/catalogue")).json();
+  assert.deepEqual(formats[0], { name: "mp4", holds: "video", alpha: false });
+  assert.ok(!formats.some(({ name }) => name === "md5"));
+
+  const { file: source } = (await put(studio, "{n}.mp3", readFileSync(sample("song.mp3")))).json();
+  const order = { command: "dance", source, avatars: ["girl", "boy"], formats: ["bvh", "png"], end: 0.2, resolution: 360 };
+  const kept = async (id) => (await until(async () => (await jobs(studio)).find((job) => job.id === id && job.state === "done"))).kept;
+  await post(studio, "jobs", order);
+  assert.deepEqual(await kept(1), ["(n).1.bvh", "(n).2.bvh", "(n).png"]);
+  await post(studio, "job?id=1&do=remove", {});
+  await post(studio, "jobs", { ...order, formats: ["bvh"] });
+  assert.deepEqual(await kept(2), ["(n)-2.1.bvh", "(n)-2.2.bvh"]);
 });
 
 test("it refuses what is too large before reading it, and keeps nothing of a broken upload", async (context) => {

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <format>
 #include <ranges>
+#include <set>
 
 #include "baolero/core/limits.hpp"
 #include "baolero/platform/paths.hpp"
@@ -15,6 +16,8 @@ namespace {
 
 /// A live show needs a moment to finish its recording.
 constexpr std::chrono::seconds time_to_stop{30};
+constexpr auto most_performers =
+    std::max<std::size_t>({limits::max_dancers, limits::max_plan_cast, limits::max_script_actors});
 
 bool is_saved_job(const nlohmann::json& saved) {
   const auto is_words = [&](const char* key) {
@@ -24,6 +27,17 @@ bool is_saved_job(const nlohmann::json& saved) {
   return saved.contains("version") && saved["version"] == 1 && saved.contains("title") &&
          saved["title"].is_string() && is_words("outputs") && is_words("arguments") &&
          !saved["arguments"].empty();
+}
+
+/// The names that outputs may have on disk. One with `{n}` stands for a file of each performer.
+std::vector<std::filesystem::path> possible_names(const std::vector<std::string>& outputs) {
+  std::vector<std::filesystem::path> names;
+  for (const std::filesystem::path output : outputs) {
+    names.push_back(output);
+    if (is_numbered(output))
+      std::ranges::move(number_outputs({&output, 1}, most_performers), std::back_inserter(names));
+  }
+  return names;
 }
 
 std::string_view state_of(const RunRecord& record, bool asked_to_stop, bool died) {
@@ -79,23 +93,31 @@ std::vector<std::filesystem::path> ExportQueue::name_outputs(const Order& order)
 }
 
 std::vector<std::filesystem::path> ExportQueue::free_outputs(const Order& order) const {
-  const auto taken = [&](const std::filesystem::path& path) {
+  const std::filesystem::path shelf = folder_->shelf("outputs");
+  std::set<std::filesystem::path> promised;
+  for (const Job& job : std::views::values(jobs_))
+    for (std::filesystem::path& name : possible_names(job.saved["outputs"]))
+      promised.insert(std::move(name));
+  const auto taken = [&](const std::filesystem::path& name) {
     std::error_code error;
-    return std::filesystem::exists(std::filesystem::symlink_status(path, error)) ||
-           std::ranges::any_of(std::views::values(jobs_), [&](const Job& job) {
-             return std::ranges::contains(job.saved["outputs"],
-                                          nlohmann::json(path.filename().string()));
-           });
+    return promised.contains(name) ||
+           std::filesystem::exists(std::filesystem::symlink_status(shelf / name, error));
   };
+  // A title's own "{n}" must not number the files.
+  std::string title = order.title;
+  while (title.contains("{n}")) title.replace(title.find("{n}"), 3, "(n)");
   for (int count = 1;; ++count) {
+    std::vector<std::string> names;
     std::vector<std::filesystem::path> outputs;
     for (const std::string& format : order.formats) {
-      const std::filesystem::path name = plain_file_name(order.title + format, 60);
-      outputs.push_back(
-          folder_->shelf("outputs") /
-          (name.stem().string() + (count > 1 ? std::format("-{}", count) : "") + format));
+      const std::filesystem::path plain = plain_file_name(title + format, 60);
+      const bool numbered = order.numbered && any_holds({&plain, 1}, SinkType::Holds::performer);
+      names.push_back(std::format("{}{}{}{}", plain.stem().string(),
+                                  count > 1 ? std::format("-{}", count) : "",
+                                  numbered ? ".{n}" : "", format));
+      outputs.push_back(shelf / names.back());
     }
-    if (std::ranges::none_of(outputs, taken)) return outputs;
+    if (std::ranges::none_of(possible_names(names), taken)) return outputs;
   }
 }
 
@@ -227,10 +249,9 @@ nlohmann::json ExportQueue::describe(int id, Job& job) const {
                       {"command", shell_line(command(job, program))}};
   // A show that was cut off leaves what it had recorded.
   told["kept"] = nlohmann::json::array();
-  for (const std::string name : job.saved["outputs"])
-    if ((state == "done" || (job.live() && !job.active())) &&
-        folder_->find("outputs", "outputs/" + name))
-      told["kept"].push_back(name);
+  if (state == "done" || (job.live() && !job.active()))
+    for (const std::filesystem::path& name : possible_names(job.saved["outputs"]))
+      if (folder_->find("outputs", "outputs" / name)) told["kept"].push_back(name.string());
   if (state != "failed") return told;
   const Error cause = record.outcome ? job.death.value_or(Error()) : record.outcome.error();
   told.update({{"error", cause.message}, {"hint", cause.hint}});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <utility>
 
 #include "baolero/batch/events.hpp"
 #include "baolero/codecs/png.hpp"
@@ -25,6 +26,8 @@ constexpr auto upload_shelves =
     std::to_array<std::string_view>({"sources", "avatars", "backgrounds", "outfits"});
 
 Result<nlohmann::json> examine_source(const std::filesystem::path& path) {
+  // Its mistakes and its length are known only once it has run.
+  if (extension_of(path) == ".lua") return nlohmann::json{{"kind", "script"}, {"duration", 0}};
   if (is_motion_file(path))
     return load_motion(path).transform([](const LoadedMotion& motion) {
       return nlohmann::json{{"kind", "motion"}, {"duration", motion.performance.duration_s()}};
@@ -39,7 +42,26 @@ Result<nlohmann::json> examine_source(const std::filesystem::path& path) {
     return nlohmann::json{
         {"kind", "song"}, {"duration", song->stated_duration_s()}, {"sound", true}};
   return fail(video.error().message,
-              "Drop a video, a song, or a BVH, VRMA, glTF, FBX or TRC motion.");
+              "Drop a video, a song, a Lua script, or a BVH, VRMA, glTF, FBX or TRC motion.");
+}
+
+std::string_view holds_name(SinkType::Holds holds) {
+  using enum SinkType::Holds;
+  switch (holds) {
+    case video:
+      return "video";
+    case still:
+      return "still";
+    case checksums:
+      return "checksums";
+    case scene:
+      return "scene";
+    case performer:
+      return "performer";
+    case plan:
+      return "plan";
+  }
+  std::unreachable();
 }
 
 std::string stamp_text(const std::filesystem::path& path) {
@@ -56,6 +78,11 @@ nlohmann::json Library::catalogue() const {
                      {"props", prop_names()}};
   for (const Action& action : own_actions())
     all["actions"].push_back({{"name", action.name}, {"forTwo", action.for_two}});
+  for (const SinkType& type : sink_types())
+    if (is_offered(type))
+      all["formats"].push_back({{"name", type.extension.substr(1)},
+                                {"holds", holds_name(type.holds)},
+                                {"alpha", type.alpha}});
   for (const std::string_view shelf : upload_shelves) all[shelf] = folder_->list(shelf);
   return all;
 }

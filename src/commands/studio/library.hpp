@@ -17,7 +17,7 @@ class Library {
   /// Keeps it only if it is of use on that shelf, and describes it.
   Result<nlohmann::json> take(const std::string& shelf, const std::string& name,
                               const Upload& upload);
-  /// Whether it is a video, a song or a motion, and how long.
+  /// Whether it is a video, a song, a motion or a script, and how long.
   Result<nlohmann::json> describe_source(const std::string& reference) const;
   Result<nlohmann::json> describe_avatar(const std::string& name);
   Result<std::string> portrait_png(const std::string& name);

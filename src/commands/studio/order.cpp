@@ -10,13 +10,12 @@
 #include "baolero/jobs/choices.hpp"
 #include "baolero/media/digest.hpp"
 #include "baolero/plan/xml.hpp"
+#include "baolero/platform/paths.hpp"
 #include "baolero/platform/staged_file.hpp"
+#include "baolero/scenery/scenery.hpp"
 
 namespace baolero {
 namespace {
-
-constexpr auto export_formats = std::to_array<std::string_view>(
-    {"mp4", "webm", "mov", "gif", "png", "glb", "vrma", "bvh", "fbx", "json", "xml"});
 
 bool is_hex_colour(std::string_view text) {
   return text.size() == 7 && text[0] == '#' &&
@@ -32,21 +31,24 @@ class OrderReader {
   Result<Order> read() {
     const std::string command = text("command");
     order_.arguments = {command};
-    if (command == "capture" || command == "dance" || command == "play") {
+    if (command == "capture" || command == "dance" || command == "play" || command == "run") {
       const std::filesystem::path source = file("sources", text("source"));
       order_.arguments.push_back(source);
       order_.title = source.stem();
+      if (command == "run" && extension_of(source) != ".lua") refuse("source");
     } else if (command != "story" && command != "live") {
       refuse("command");
     }
-    add_cast();
+    if (command != "run") add_cast();
     add_picture();
+    add_scene();
     if (command == "live")
       add_live();
     else
       add_film(command);
     for (const std::string& format : list("formats")) {
-      if (!std::ranges::contains(export_formats, format)) refuse("formats");
+      const auto type = std::ranges::find(sink_types(), "." + format, &SinkType::extension);
+      if (type == sink_types().end() || !is_offered(*type)) refuse("formats");
       if (!std::ranges::contains(order_.formats, "." + format))
         order_.formats.push_back("." + format);
     }
@@ -127,10 +129,24 @@ class OrderReader {
     add("--size", std::format("{:.0f}x{:.0f}", side * shape->second.width / 9,
                               side * shape->second.height / 9));
     add_numbers("fps", "--fps", "30");
+  }
+
+  void add_scene() {
+    if (const std::string set = text("set"); !set.empty()) {
+      // Any other name would be opened as a file.
+      if (set != "studio" && !std::ranges::contains(set_names(), set)) refuse("set");
+      add("--set", set);
+    }
     if (const std::string behind = text("background"); !behind.empty())
       add("--background", behind == "none" || is_hex_colour(behind)
                               ? behind
                               : file("backgrounds", behind).string());
+    if (const std::string style = text("cameraStyle"); !style.empty()) {
+      if (style != "still" && style != "follow") refuse("cameraStyle");
+      add("--camera", style);
+    }
+    // As one word, it cannot be taken for a flag.
+    if (!text("caption").empty()) order_.arguments.push_back("--caption=" + text("caption"));
   }
 
   void add_film(const std::string& command) {
@@ -140,7 +156,15 @@ class OrderReader {
     if (command == "capture" && on("careful")) add("--quality", "best");
     if (command == "capture") add_numbers("follow", "--follow");
     if (command == "dance" || command == "story") add_numbers("seed", "--seed", "0");
-    if (command != "story") add_switch("mirror", "--mirror");
+    if (command == "dance") add_numbers("crowd", "--crowd", "0");
+    const bool casts_itself = command == "story" || command == "run";
+    if (casts_itself)
+      add_switch("voice", "--voice");
+    else
+      add_switch("mirror", "--mirror");
+    // A crowd would be hundreds of files, so it gets one dancer and the engine's warning.
+    order_.numbered = (casts_itself || list("avatars").size() > 1) &&
+                      !std::ranges::contains(order_.arguments, "--crowd");
     if ((command == "play" || command == "story") && !text("audio").empty())
       add("--audio", file("sources", text("audio")));
     if (command == "story")
@@ -150,7 +174,6 @@ class OrderReader {
   }
 
   void add_story() {
-    add_switch("voice", "--voice");
     add_switch("noCaptions", "--no-captions");
     const std::string message = text("message");
     order_.title = message.empty() ? "story" : message;
