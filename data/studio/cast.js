@@ -1,11 +1,14 @@
 /** Who performs, in what, and with what face. */
 import { address, get } from "./api.js";
-import { askForFile, byId, checkbox, chip, fill, make, toggled } from "./dom.js";
+import { askForFile, byId, checkbox, chip, fill, labelled, make, menu, toggled } from "./dom.js";
 import { named, say } from "./language.js";
 import { attempt } from "./problems.js";
 import { castSize, catalogue, change, fileName, state, upload, watch } from "./state.js";
 
 /** @typedef {{credit: string, flat: boolean, expressions: string[], items: string[]}} Facts */
+
+/** @type {[string, string][]} */
+const crowdSizes = ["12", "50", "200", "1000"].map((size) => [size, size]);
 
 /** @type {Map<string, Facts>} */
 const known = new Map();
@@ -74,7 +77,11 @@ function renderAvatars() {
   const add = make("button", { name: "add", className: "add", onclick }, say("ownAvatar"));
   fill(byId("avatars"), [...[...catalogue.cast, ...catalogue.avatars].map(tile), add]);
   const groups = state.view === "film" && ["dance", "story"].includes(state.command);
-  fill(byId("group"), [groups && checkbox("group", say("several"), state.group, (group) => change({ group }))]);
+  const crowd = menu("crowd", say("crowd"), [["0", say("off")], ...crowdSizes], String(state.crowd), (size) => change({ crowd: Number(size) }));
+  fill(byId("group"), [
+    groups && checkbox("group", say("several"), state.group, (group) => change({ group })),
+    groups && state.command === "dance" && labelled(say("crowd"), crowd),
+  ]);
 }
 
 /** Visemes, brows and gazes are the performance's own. */

@@ -164,7 +164,7 @@ export const chineseNames = new Map(Object.entries({
   eat: "吃", drink: "喝", read: "阅读", phone: "电话", walk: "走", run: "跑", sit: "坐下", jump: "跳", "pick-up": "捡起", point: "指",
   nod: "点头", "shake-head": "摇头", dance: "跳舞", say: "说话", cheer: "欢呼", shrug: "耸肩",
   Listening: "正在听音乐", "Finding the dancer": "正在追踪舞者", Choreographing: "正在编舞", Drawing: "正在绘制",
-  Reading: "正在读取", Mixing: "正在混音", stand: "站起", fall: "摔倒", motion: "动作文件",
+  Playing: "正在演出", Reading: "正在读取", Mixing: "正在混音", stand: "站起", fall: "摔倒", motion: "动作文件",
   apple: "苹果", bag: "包", ball: "球", balloon: "气球", book: "书", bottle: "瓶子", bowl: "碗", bread: "面包", cake: "蛋糕",
   candy: "糖果", coffee: "咖啡", cup: "杯子", flowers: "花束", gift: "礼物", glass: "酒杯", hat: "帽子", "ice-cream": "冰淇淋",
   key: "钥匙", letter: "信", "open-book": "翻开的书", pencil: "铅笔", "red-envelope": "红包", ring: "戒指", rose: "玫瑰",

@@ -1,12 +1,11 @@
 /** The picture's shape, set or background, camera and caption, the trim, and what else belongs to one command. */
-import { askForFile, byId, checkbox, chip, fill, labelled, make, menu } from "./dom.js";
+import { askForFile, byId, checkbox, chip, fill, labelled, make } from "./dom.js";
 import { named, say } from "./language.js";
 import { sourceTime } from "./player.js";
 import { attempt } from "./problems.js";
 import { catalogue, change, fileName, state, upload, watch } from "./state.js";
 
 const green = "#00b140";
-const crowdSizes = [12, 50, 200, 1000];
 
 /** @param {File} file */
 export async function takeBackground(file) {
@@ -21,9 +20,11 @@ function renderShapes() {
 function renderSets() {
   const story = state.command === "story" && state.view === "film";
   // Only a story has a set of its own. For all else, no set means the plain stage.
-  const now = state.background ? undefined : state.set || (story ? "" : "studio");
-  const choice = (/** @type {string} */ set, /** @type {string} */ text) => chip(set || "own", text, () => change({ set, background: "" }), now === set);
-  fill(byId("sets"), [story && choice("", say("storySet")), choice("studio", say("ourStage")), ...catalogue.sets.map((set) => choice(set, named(set)))]);
+  const plain = story ? "studio" : "";
+  const now = state.set === "studio" ? plain : state.set;
+  const choice = (/** @type {string} */ set, /** @type {string} */ text) =>
+    chip(set || "usual", text, () => change({ set, background: "" }), !state.background && now === set);
+  fill(byId("sets"), [story && choice("", say("storySet")), choice(plain, say("ourStage")), ...catalogue.sets.map((set) => choice(set, named(set)))]);
 }
 
 function renderBackgrounds() {
@@ -76,9 +77,7 @@ function renderExtras() {
   const takeAudio = (/** @type {File} */ file) =>
     attempt(byId("look-problem"), async () => change({ audio: (await upload("sources", file)).file }));
   const toggleAudio = () => (state.audio ? change({ audio: "" }) : askForFile(takeAudio));
-  const sizes = crowdSizes.map((size) => /** @type {[string, string]} */ ([String(size), String(size)]));
   fill(byId("extras"), [
-    is("dance") && labelled(say("crowd"), menu("crowd", say("crowd"), [["0", say("off")], ...sizes], String(state.crowd), (size) => change({ crowd: Number(size) }))),
     is("capture", "dance", "play") && checkbox("mirror", say("mirror"), state.mirror, (mirror) => change({ mirror })),
     is("capture") && checkbox("careful", say("careful"), state.careful, (careful) => change({ careful })),
     is("story") && checkbox("captions", say("captions"), !state.noCaptions, (shown) => change({ noCaptions: !shown })),
@@ -98,5 +97,5 @@ export function mountLook() {
   caption.onchange = () => change({ caption: caption.value.trim() });
   watch(["language"], renderTrim);
   watch(["start", "end"], showTrim);
-  watch(["language", "command", "mirror", "careful", "crowd", "noCaptions", "voice", "audio"], renderExtras);
+  watch(["language", "command", "mirror", "careful", "noCaptions", "voice", "audio"], renderExtras);
 }
