@@ -84,6 +84,9 @@ struct Film {
   void set_background(const std::string& name);
 };
 
+/// The body of each performer.
+std::vector<AnimatedModel> bodies_of(std::span<const Performer> performers);
+
 /// A film of performers whose takes are of one length, and nothing else.
 Film film_of(std::vector<Performer> performers);
 

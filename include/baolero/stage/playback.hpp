@@ -18,8 +18,10 @@ TakeView play_on_demand(Actor actor, double fps, std::size_t frames, FittedFrame
 /// A view that owns its take.
 TakeView hold_take(Take take);
 
-/// The same take, which tells the monitor how far it has been read, and stops if that cancels.
-TakeView watch_take(const TakeView& take, std::string step, const Monitor& monitor);
+/// The same models, whose takes tell the monitor how far they have all been read, and stop if it
+/// cancels. Each is expected to be read through `passes` times. The monitor must outlive them.
+std::vector<AnimatedModel> watch_models(std::vector<AnimatedModel> models, const char* step,
+                                        const Monitor& monitor, int passes = 1);
 
 /// Has an actor play a motion, with a face and breath where the motion has none of its own.
 Performer make_performer(Actor actor, Performance motion, double fps, const Monitor& monitor);

@@ -16,12 +16,6 @@ namespace {
 
 constexpr const char* export_step = "Exporting";
 
-std::vector<AnimatedModel> watched_models(const Film& film, const Monitor& monitor) {
-  std::vector<AnimatedModel> models = film.models;
-  for (AnimatedModel& each : models) each.take = watch_take(each.take, export_step, monitor);
-  return models;
-}
-
 /// A performer must be on stage in some frame.
 const TakeFrame& first_pose(const TakeView& take) {
   std::size_t t = 0;
@@ -50,7 +44,9 @@ TakeView lone_take(const Performer& performer, const Monitor& monitor) {
     }
     return &frame;
   };
-  return watch_take({body.take.fps, body.take.frames, pose}, export_step, monitor);
+  return watch_models({{body.model, {body.take.fps, body.take.frames, pose}}}, export_step,
+                      monitor)[0]
+      .take;
 }
 
 /// The performers from the audience's left, by where their hips are when they are first on stage.
@@ -98,15 +94,16 @@ Result<> export_glb(const Film& film, const StagedFile& file, const Monitor& mon
   std::ofstream out(file.draft(), std::ios::binary);
   int failure = 0;
   const Result<> written =
-      write_glb(watched_models(film, monitor), [&](std::size_t offset, std::string_view bytes) {
-        if (failure == 0 && !(out.seekp(offset) << bytes << std::flush)) failure = errno;
-      });
+      write_glb(watch_models(film.models, export_step, monitor, 2),
+                [&](std::size_t offset, std::string_view bytes) {
+                  if (failure == 0 && !(out.seekp(offset) << bytes << std::flush)) failure = errno;
+                });
   if (!out) return file.write_failure(failure);
   return written.transform_error(std::bind_front(cannot_export, std::cref(file)));
 }
 
 Result<> export_fbx(const Film& film, const StagedFile& file, const Monitor& monitor) {
-  return encode_fbx(watched_models(film, monitor))
+  return encode_fbx(watch_models(film.models, export_step, monitor, 2))
       .transform_error(std::bind_front(cannot_export, std::cref(file)))
       .and_then([&](const std::string& bytes) { return file.write(bytes); });
 }

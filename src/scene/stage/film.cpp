@@ -39,9 +39,13 @@ void Film::set_background(const std::string& name) {
   background = transparent ? "" : name;
 }
 
+std::vector<AnimatedModel> bodies_of(std::span<const Performer> performers) {
+  return tabulate(performers.size(), [&](std::size_t i) { return performers[i].body; });
+}
+
 Film film_of(std::vector<Performer> performers) {
   Film film{.fps = performers[0].body.take.fps, .frames = performers[0].body.take.frames};
-  for (const Performer& performer : performers) film.models.push_back(performer.body);
+  film.models = bodies_of(performers);
   film.performers = std::move(performers);
   return film;
 }
@@ -53,14 +57,12 @@ std::vector<Camera> plan_cameras(const Film& film, std::optional<CameraStyle> st
   if (style) shots = {{.framing = shots[0].framing, .still = style == CameraStyle::still}};
   const float aspect = film.drawn_size().aspect();
   if (film.crowd) return plan_floor_camera(film.crowd->rooms, shots, film.frames, film.fps, aspect);
-  std::vector<AnimatedModel> subjects;
-  for (const Performer& performer : film.performers) subjects.push_back(performer.body);
+  std::vector<AnimatedModel> subjects = bodies_of(film.performers);
   // With nobody on stage, the camera looks at the props.
   for (const AnimatedModel& each : film.models)
     if (film.performers.empty() && !has_scenery(each.model->mesh)) subjects.push_back(each);
   if (subjects.empty()) return std::vector<Camera>(film.frames);
-  subjects[0].take = watch_take(subjects[0].take, "Planning the camera", monitor);
-  return plan_camera(subjects, aspect, shots);
+  return plan_camera(watch_models(subjects, "Planning the camera", monitor), aspect, shots);
 }
 
 }  // namespace baolero

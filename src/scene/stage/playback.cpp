@@ -65,13 +65,18 @@ TakeView hold_take(Take take) {
   return {held->fps, held->frames.size(), [held](std::size_t t) { return &held->frames[t]; }};
 }
 
-TakeView watch_take(const TakeView& take, std::string step, const Monitor& monitor) {
-  constexpr std::size_t frames_a_report = 256;
-  return {take.fps, take.frames, [take, step = std::move(step), &monitor](std::size_t t) {
-            monitor.throw_if_cancelled();
-            if (t > 0 && t % frames_a_report == 0) monitor.progress(step, t, take.frames);
-            return take.at(t);
-          }};
+std::vector<AnimatedModel> watch_models(std::vector<AnimatedModel> models, const char* step,
+                                        const Monitor& monitor, int passes) {
+  constexpr std::size_t frames_a_report = 1024;
+  const auto read = std::make_shared<std::size_t>(0);
+  for (AnimatedModel& each : models)
+    each.take.at = [at = each.take.at, all = passes * models.size() * each.take.frames, read, step,
+                    &monitor](std::size_t t) {
+      monitor.throw_if_cancelled();
+      if (++*read % frames_a_report == 0) monitor.progress(step, *read, all);
+      return at(t);
+    };
+  return models;
 }
 
 Performer make_performer(Actor actor, Performance motion, double fps, const Monitor& monitor) {

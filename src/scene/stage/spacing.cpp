@@ -9,14 +9,17 @@ namespace {
 /// Between members. It also covers the skin between the points that are looked at.
 constexpr float elbow_gap_m = 0.1f;
 
-/// The box round a model's skin in each frame.
-std::vector<Bounds> follow_skin(AnimatedModel body, const Monitor& monitor) {
-  body.take = watch_take(body.take, "Making room", monitor);
-  SkinPoints skin(body, 1500);
-  std::vector<Bounds> path(body.take.frames);
-  for (std::size_t t = 0; t < path.size(); ++t)
-    skin.visit(t, [&](Vec3 point, const Vertex&) { path[t].add(point); });
-  return path;
+/// For each performer, the box round its skin in each frame.
+std::vector<std::vector<Bounds>> follow_skins(std::span<const Performer> performers,
+                                              const Monitor& monitor) {
+  std::vector<std::vector<Bounds>> paths;
+  for (const AnimatedModel& body : watch_models(bodies_of(performers), "Making room", monitor)) {
+    SkinPoints skin(body, 1500);
+    std::vector<Bounds>& path = paths.emplace_back(body.take.frames);
+    for (std::size_t t = 0; t < path.size(); ++t)
+      skin.visit(t, [&](Vec3 point, const Vertex&) { path[t].add(point); });
+  }
+  return paths;
 }
 
 /// How far apart along an axis two paths of boxes must be for the second never to meet the first.
@@ -32,8 +35,7 @@ float gap_between_m(const std::vector<Bounds>& first, const std::vector<Bounds>&
 void space_out(std::span<Performer> group, const Monitor& monitor) {
   const std::size_t count = group.size();
   if (count < 2) return;
-  const auto boxes =
-      tabulate(count, [&](std::size_t i) { return follow_skin(group[i].body, monitor); });
+  const auto boxes = follow_skins(group, monitor);
   const auto place = [&](std::size_t i) -> Vec3& { return group[i].body.place.translation; };
   const std::size_t rows = count > 5 ? 2 : 1;
   for (std::size_t row = 0; row < rows; ++row) {
@@ -54,12 +56,13 @@ void space_out(std::span<Performer> group, const Monitor& monitor) {
 
 std::vector<Bounds> find_rooms(const Film& film, const Monitor& monitor) {
   if (film.crowd) return film.crowd->rooms;
-  return tabulate(film.performers.size(), [&](std::size_t i) {
-    Bounds room;
-    for (const Bounds& box : follow_skin(film.performers[i].body, monitor))
+  std::vector<Bounds> rooms;
+  for (const std::vector<Bounds>& path : follow_skins(film.performers, monitor)) {
+    Bounds& room = rooms.emplace_back();
+    for (const Bounds& box : path)
       room = {glm::min(room.low, box.low), glm::max(room.high, box.high)};
-    return room;
-  });
+  }
+  return rooms;
 }
 
 }  // namespace baolero

@@ -108,15 +108,20 @@ JobFiles list_files(const FilmOptions& film, std::size_t most_performers) {
 
 Result<Cast> open_cast(const FilmOptions& film, const Monitor& monitor) {
   Cast cast;
+  std::map<std::string, LoadedAvatar> opened;  // Those of one name share their model.
   std::vector<std::shared_ptr<const Avatar>> avatars;
   for (const std::string& name : film.avatars) {
-    const auto loaded = open_avatar(name, film.bone_map, film.backends);
-    if (!loaded) return std::unexpected(loaded.error());
-    pass_on(loaded->warnings, name, monitor);
-    if (const Result<> held = check_sinks(film.outputs, *loaded->avatar); !held)
-      return std::unexpected(held.error());
-    avatars.push_back(loaded->avatar);
-    cast.formats.push_back(loaded->format);
+    if (!opened.contains(name)) {
+      auto loaded = monitor.proceed().and_then(
+          [&] { return open_avatar(name, film.bone_map, film.backends); });
+      if (!loaded) return std::unexpected(loaded.error());
+      pass_on(loaded->warnings, name, monitor);
+      if (const Result<> held = check_sinks(film.outputs, *loaded->avatar); !held)
+        return std::unexpected(held.error());
+      opened[name] = std::move(*loaded);
+    }
+    avatars.push_back(opened[name].avatar);
+    cast.formats.push_back(opened[name].format);
   }
   if (const Result<> dressed = dress_group(avatars, film.avatars, film.outfits, monitor); !dressed)
     return std::unexpected(dressed.error());
