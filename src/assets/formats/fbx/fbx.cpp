@@ -40,7 +40,7 @@ Transform local_of(const Skeleton& skeleton, std::span<const Mat4> matrices, std
                                       : glm::inverse(matrices[parent]) * matrices[joint]);
 }
 
-std::vector<std::int64_t> add_joints(Scene& scene, const ExportedModel& exported,
+std::vector<std::int64_t> add_joints(Scene& scene, const ExportedModel& exported, std::int64_t top,
                                      std::span<const Mat4> binds) {
   const Skeleton& skeleton = exported.avatar().skeleton;
   std::vector<std::int64_t> ids;
@@ -61,7 +61,7 @@ std::vector<std::int64_t> add_joints(Scene& scene, const ExportedModel& exported
         .vector("Lcl Rotation", "Lcl Rotation", to_degrees(rest.rotation, Vec3(0)))
         .vector("Lcl Scaling", "Lcl Scaling", rest.scale);
     ids.push_back(scene.last_id);
-    scene.link(ids.back(), joint.parent == no_joint ? 0 : ids[joint.parent]);
+    scene.link(ids.back(), joint.parent == no_joint ? top : ids[joint.parent]);
     scene.add("NodeAttribute", name, "NodeAttribute", "LimbNode").add("TypeFlags", "Skeleton");
     scene.link(scene.last_id, ids.back());
   }
@@ -113,10 +113,19 @@ class CurveWriter {
 };
 
 /// Adds one model with its curves.
-void add_model(Scene& scene, CurveWriter& curves, ExportedModel model, std::size_t frames) {
+void add_model(Scene& scene, CurveWriter& curves, std::span<const AnimatedModel> models,
+               std::size_t index) {
+  ExportedModel model(models, index);
+  const std::size_t frames = models[index].take.frames;
   const Skeleton& skeleton = model.avatar().skeleton;
   const std::vector<Mat4> binds = plain_binds(skeleton);
-  const std::vector<std::int64_t> ids = add_joints(scene, model, binds);
+  // Blender makes one armature of all the joints that have no node of their own above them.
+  std::int64_t top = 0;
+  if (models.size() > 1) {
+    scene.add("Model", model.prefix + model.avatar().name, "Model", "Null").add("Version", 232);
+    scene.link(top = scene.last_id, 0);
+  }
+  const std::vector<std::int64_t> ids = add_joints(scene, model, top, binds);
   const std::vector<std::int64_t> channels = add_mesh(scene, model.avatar(), ids, binds);
   scene.textures += std::ssize(model.avatar().textures);
 
@@ -210,8 +219,7 @@ Result<std::string> encode_fbx(std::span<const AnimatedModel> models) {
   fbx::Node& definitions = file.add("Definitions");
   fbx::Scene scene{&file.add("Objects"), &file.add("Connections")};
   fbx::CurveWriter curves(scene, timing);
-  for (std::size_t i = 0; i < models.size(); ++i)
-    fbx::add_model(scene, curves, {models, i}, timing.frames);
+  for (std::size_t i = 0; i < models.size(); ++i) fbx::add_model(scene, curves, models, i);
   fbx::count_objects(definitions, scene);
   return file.encode_file();
 }

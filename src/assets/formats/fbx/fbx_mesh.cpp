@@ -73,9 +73,23 @@ std::int64_t add_geometry(Scene& scene, const Avatar& avatar) {
   uv.add("UV", shown_uvs(avatar.mesh));
   uv.add("UVIndex", corners);
   element("LayerElementMaterial", "", "ByPolygon", "IndexToDirect").add("Materials", materials);
+  std::vector kinds{"LayerElementNormal", "LayerElementUV", "LayerElementMaterial"};
+  // A set's colours and light are in its vertices.
+  if (std::ranges::any_of(avatar.mesh.vertices,
+                          [](const Vertex& v) { return v.colour != Vec4(1); })) {
+    Doubles colours;
+    for (const Vertex& vertex : avatar.mesh.vertices) {
+      append_vector(colours, glm::convertLinearToSRGB(Vec3(vertex.colour)));
+      colours.push_back(vertex.colour.a);
+    }
+    Node& paint = element(kinds.emplace_back("LayerElementColor"), "Colour", "ByPolygonVertex",
+                          "IndexToDirect");
+    paint.add("Colors", colours);
+    paint.add("ColorIndex", corners);
+  }
   Node& layer = geometry.add("Layer", 0);
   layer.add("Version", 100);
-  for (const char* kind : {"LayerElementNormal", "LayerElementUV", "LayerElementMaterial"}) {
+  for (const char* kind : kinds) {
     Node& entry = layer.add("LayerElement");
     entry.add("Type", kind);
     entry.add("TypedIndex", 0);

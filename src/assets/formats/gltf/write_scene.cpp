@@ -44,24 +44,33 @@ struct ModelInGlb {
 std::vector<ModelInGlb> add_models(GlbBuilder& glb, std::span<const AnimatedModel> models) {
   std::vector<ModelInGlb> added;
   std::map<const Avatar*, std::vector<Json>> mesh_nodes;
+  Json& nodes = glb.document()["nodes"];
+  Json& roots = glb.document()["scenes"][0]["nodes"];
+  const auto add_root = [&](Json node) {
+    roots.push_back(nodes.size());
+    nodes.push_back(std::move(node));
+  };
   for (const AnimatedModel& each : models) {
+    const Avatar& avatar = *each.model;
     const std::size_t skin = added.size();
     ModelInGlb& own = added.emplace_back(ExportedModel(models, skin));
-    const Avatar& avatar = *each.model;
+    const std::size_t roots_before = roots.size();
     own.first_joint = add_joints(glb, avatar.skeleton, own.model.standing, own.model.prefix);
-    own.morphing_node = own.first_joint + mesh_node(avatar);
     add_skin(glb, avatar.skeleton, own.first_joint);
-    Json& nodes = glb.document()["nodes"];
-    if (!mesh_nodes.contains(&avatar)) {
-      add_meshes(glb, avatar, skin);
-      mesh_nodes[&avatar].assign(nodes.begin() + own.morphing_node, nodes.end());
-      continue;
+    // Blender makes one armature of all the joints that have no node of their own above them.
+    if (models.size() > 1) {
+      const Json::array_t tops(roots.begin() + roots_before, roots.end());
+      roots.erase(roots.begin() + roots_before, roots.end());
+      add_root({{"name", own.model.prefix + avatar.name}, {"children", tops}});
     }
+    own.morphing_node = static_cast<int>(nodes.size());
     for (Json node : mesh_nodes[&avatar]) {
       node["skin"] = skin;
-      glb.document()["scenes"][0]["nodes"].push_back(nodes.size());
-      nodes.push_back(std::move(node));
+      add_root(std::move(node));
     }
+    if (!mesh_nodes[&avatar].empty()) continue;
+    add_meshes(glb, avatar, skin);
+    mesh_nodes[&avatar].assign(nodes.begin() + own.morphing_node, nodes.end());
   }
   return added;
 }
