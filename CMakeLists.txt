@@ -76,7 +76,7 @@ baolero_layer(sensing/media USES platform PRIVATE PkgConfig::FFmpeg PkgConfig::L
 baolero_layer(sensing/vision USES platform PRIVATE openvino::runtime)
 baolero_layer(sensing/music USES codecs media PRIVATE nlohmann_json::nlohmann_json)
 baolero_layer(sensing/language USES plan PRIVATE PkgConfig::Unicode)
-baolero_layer(sources/capture USES animate media vision)
+baolero_layer(sources/capture USES animate media vision PRIVATE Eigen3::Eigen)
 baolero_layer(sources/dance USES formats music stage)
 baolero_layer(sources/story USES scenery)
 baolero_layer(sources/dialogue USES avatar music plan)

@@ -35,15 +35,17 @@ Json landmarks(const std::string& path) {
   const auto began = std::chrono::steady_clock::now();
   auto video = must(VideoReader::open(path));
   const LandmarkTrack track =
-      must(track_video(video, {.tracker = {.hands = false, .face = false}, .fps = 1000}));
+      must(track_video(video, {.tracker = {.hands = false, .face = false}, .fps = 1000}))
+          .dancers[0];
   const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - began;
   return {{"seconds", spent.count()}, {"frames", pixels_of(track)}};
 }
 
 Json fit(const std::string& path) {
   auto video = must(VideoReader::open(path));
-  const LandmarkTrack track = must(track_video(video, {}));
-  const Capture capture = solve_motion(track, 30);
+  const VideoTracks tracks = must(track_video(video, {}));
+  const LandmarkTrack& track = tracks.dancers[0];
+  const Capture capture = solve_motion(tracks, 30);
   return {{"error", projection_error(track, capture)},
           {"statue", projection_error(track, as_statue(capture))}};
 }
@@ -64,8 +66,8 @@ Json round_trip(const std::string& path) {
                                       {"balanced", Quality::balanced},
                                       {"best", Quality::best}}) {
     auto video = must(VideoReader::open(path));
-    results[name] =
-        score(solve_motion(must(track_video(video, {{.quality = quality}})), 30).performance);
+    results[name] = score(
+        solve_motion(must(track_video(video, {{.quality = quality}})), 30).dancers[0].performance);
   }
   return results;
 }

@@ -1,5 +1,6 @@
 # What the program needs beyond the runtime.
 find_package(CLI11 REQUIRED)
+find_package(Eigen3 3.4 REQUIRED)
 find_package(indicators REQUIRED)
 find_package(Lua 5.4 REQUIRED)
 find_package(SDL3 REQUIRED)

@@ -38,6 +38,7 @@ requirements:
     - cli11 2.7.*
     - cpp-httplib 0.43.*
     - draco 1.5.*
+    - eigen 3.4.*
     - expat 2.*
     - ffmpeg 8.1.* gpl*
     - font-ttf-noto-cjk 2.004.*
@@ -75,7 +76,7 @@ requirements:
     - mesa-lavapipe 26.2.*
     - meshoptimizer 1.0.*
   ignore_run_exports:
-    from_package: [cpp-httplib, glm, shaderc]
+    from_package: [cpp-httplib, eigen, glm, shaderc]
 
 tests:
   - package_contents:

@@ -57,7 +57,7 @@ TEST(Fingers, FollowTheHandAndRelaxSmoothlyWhenItIsLost) {
     if (t % 7 != 3)
       track.sightings[t].details.hands = {pointing_hand(Side::left), pointing_hand(Side::right)};
   track.sightings[100].details = track.sightings[0].details;
-  const auto frames = solve_motion(track, 30).performance.frames;
+  const auto frames = solve_alone(track).performance.frames;
   for (const Side side : both_sides) {
     const auto bend = [&](std::size_t t, int finger) {
       return -outward(side) *
@@ -89,7 +89,7 @@ TEST(Face, BlinksMouthBrowsGazeAndHeadAreReadAndFadeWhenItIsLost) {
   show(95, 8, {.brows = 6});
   show(120, 8, {.iris = {5, 3}});
   show(150, 10, {.yaw = 0.5f});
-  const auto frames = solve_motion(track, 30).performance.frames;
+  const auto frames = solve_alone(track).performance.frames;
   EXPECT_GT(frames[20].face[Face::blink_left], 0.95f);
   EXPECT_GT(frames[45].face[Face::aa], 0.9f);
   EXPECT_GT(frames[70].face[Face::oh], 0.9f);

@@ -16,7 +16,7 @@ class Solve : public testing::Test {
  protected:
   static std::size_t at_beat(float beat) { return std::lround(beat * 60 / 116 * 30); }
   JointError error_from(const LandmarkTrack& track) const {
-    return joint_error(truth, solve_motion(track, 30).performance);
+    return joint_error(truth, solve_alone(track).performance);
   }
 
   Performance truth = fit_performance(*make_figure(), demo_routine(30), 30);
@@ -24,11 +24,11 @@ class Solve : public testing::Test {
 
 TEST_F(Solve, RecoversTheDanceFromNoisyLandmarks) {
   const LandmarkTrack track = sight(truth, {.noise_m = 0.01f});
-  const Capture capture = solve_motion(track, 30);
+  const CapturedDancer capture = solve_alone(track);
   const JointError error = joint_error(truth, capture.performance);
   EXPECT_LT(error.mean_m, 0.05f);
   EXPECT_LT(error.hips_m, 0.12f);
-  EXPECT_LT(projection_error(track, capture), 0.025f);
+  EXPECT_LT(projection_error(track, solve_motion({{track}}, 30)), 0.025f);
   const Footing footing = measure_footing(capture.proportions, capture.performance);
   EXPECT_LT(footing.slide, 0.05f);
   EXPECT_LT(footing.sink, 0.02f);
@@ -36,7 +36,7 @@ TEST_F(Solve, RecoversTheDanceFromNoisyLandmarks) {
 }
 
 TEST_F(Solve, JumpsLeaveTheFloorAndCrouchesDoNot) {
-  const auto frames = solve_motion(sight(truth, {.noise_m = 0.005f}), 30).performance.frames;
+  const auto frames = solve_alone(sight(truth, {.noise_m = 0.005f})).performance.frames;
   const PerformanceFrame& crouch = frames[at_beat(19.4f)];
   EXPECT_LT(crouch.pose.travel.y, -0.35f);
   EXPECT_TRUE(crouch.planted[Side::left] && crouch.planted[Side::right]);
@@ -46,7 +46,7 @@ TEST_F(Solve, JumpsLeaveTheFloorAndCrouchesDoNot) {
 }
 
 TEST_F(Solve, FollowsAFullTurnTheWayItWent) {
-  const auto frames = solve_motion(sight(truth), 30).performance.frames;
+  const auto frames = solve_alone(sight(truth)).performance.frames;
   const auto facing = [&](std::size_t t) { return frames[t].pose.rotations[Bone::hips] * z_axis; };
   float turned = 0;
   for (std::size_t t = at_beat(14.6f); t < at_beat(18.4f); ++t)
@@ -99,7 +99,7 @@ TEST_F(Solve, DropsOutliersAndBridgesGaps) {
 }
 
 TEST_F(Solve, KneesAndElbowsOnlyHingeEvenInHeavyNoise) {
-  const auto frames = solve_motion(sight(truth, {.noise_m = 0.04f}), 30).performance.frames;
+  const auto frames = solve_alone(sight(truth, {.noise_m = 0.04f})).performance.frames;
   for (const PerformanceFrame& frame : frames) {
     for (const Side side : both_sides) {
       const Vec3 shin = frame.pose.rotations[leg(side).lower] * -y_axis;
@@ -122,7 +122,7 @@ TEST_F(Solve, LimbsOutsideACloseShotHangNaturally) {
       marks[mark].world = {mark == Mark::left_elbow ? 0.45f : 0.7f, 0.5f, 0};
     sighting.marks = marks;
   }
-  const Capture capture = solve_motion(track, 30);
+  const CapturedDancer capture = solve_alone(track);
   const auto joints = pose_body(capture.proportions, capture.performance.frames[45].pose).positions;
   EXPECT_LT(joints[Bone::left_hand].y, joints[Bone::left_upper_arm].y - 0.35f);
   EXPECT_NEAR(capture.performance.frames[45].pose.travel.y, 0, 0.08f);
@@ -132,9 +132,8 @@ TEST_F(Solve, AHandRaisedIntoACloseShotIsFollowedThoughItsElbowIsNot) {
   Performance raised = standing(3);
   for (PerformanceFrame& frame : raised.frames)
     frame.pose.rotations[Bone::left_lower_arm] = glm::angleAxis(2.5f, elbow_axis(Side::left));
-  const Capture capture = solve_motion(
-      sight(raised, {.size = {1280, 720}, .camera = {{0, 1.5f, 1.1f}, {0, 1.5f, 0}, 31 * degree}}),
-      30);
+  const CapturedDancer capture = solve_alone(
+      sight(raised, {.size = {1280, 720}, .camera = {{0, 1.5f, 1.1f}, {0, 1.5f, 0}, 31 * degree}}));
   const auto joints = pose_body(capture.proportions, capture.performance.frames[45].pose).positions;
   EXPECT_GT(joints[Bone::left_hand].y, joints[Bone::left_upper_arm].y - 0.15f);
   EXPECT_TRUE(capture.close_up);
@@ -143,7 +142,7 @@ TEST_F(Solve, AHandRaisedIntoACloseShotIsFollowedThoughItsElbowIsNot) {
 TEST_F(Solve, OneSightingIsEnough) {
   LandmarkTrack track = sight(standing(2));
   for (std::size_t t = 1; t < track.sightings.size(); ++t) track.sightings[t].marks.reset();
-  const Capture capture = solve_motion(track, 30);
+  const CapturedDancer capture = solve_alone(track);
   EXPECT_EQ(capture.performance.frames.size(), 60);
   EXPECT_LT(joint_error(standing(2), capture.performance).mean_m, 0.06f);
 }

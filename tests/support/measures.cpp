@@ -25,7 +25,8 @@ JointError joint_error(const Performance& truth, const Performance& found) {
 }
 
 float projection_error(const LandmarkTrack& track, const Capture& capture) {
-  const float height_m = capture.proportions.rest[Bone::head].y + human_head_m;
+  const CapturedDancer& dancer = capture.dancers[0];
+  const float height_m = dancer.proportions.rest[Bone::head].y + human_head_m;
   double sum = 0;
   int count = 0;
   for (const Sighting& sighting : track.sightings) {
@@ -33,24 +34,25 @@ float projection_error(const LandmarkTrack& track, const Capture& capture) {
     const Landmarks& marks = *sighting.marks;
     const double since_s = std::max(sighting.time_s - track.start_s, 0.);
     const auto joints =
-        pose_body(capture.proportions, sample(capture.performance, since_s).pose).positions;
-    const std::size_t last = capture.to_pixels.size() - 1;
-    const double place = std::min<double>(since_s * capture.performance.fps, last);
+        pose_body(dancer.proportions, sample(dancer.performance, since_s).pose).positions;
+    const std::size_t last = capture.cameras.size() - 1;
+    const double place = std::min<double>(since_s * dancer.performance.fps, last);
     const auto project = [&](Vec3 point) {
       const auto in_frame = [&](double t) {
-        const Vec4 clip = capture.to_pixels[std::lround(t)] * Vec4(point, 1);
-        return Vec2(clip) / clip.w;
+        return capture.cameras[std::lround(t)].project(dancer.place + point, track.size);
       };
       return glm::mix(in_frame(std::floor(place)), in_frame(std::ceil(place)),
                       static_cast<float>(std::fmod(place, 1)));
     };
-    const float height_px = 10 * height_m * glm::distance(project(x_axis * 0.1f), project(Vec3(0)));
+    const float height_px =
+        10 * height_m *
+        glm::distance(project(joints[Bone::hips] + x_axis * 0.1f), project(joints[Bone::hips]));
     for (const auto& [mark, bone] : limb_joints) {
       const Vec2 pixel = marks[mark].pixel;
       const bool inside =
           pixel == glm::clamp(pixel, Vec2(0), Vec2(track.size.width, track.size.height));
       if (!inside || marks[mark].visibility < 0.5f) continue;
-      sum += glm::distance(project(joints[bone] - joints[Bone::hips]), pixel) / height_px;
+      sum += glm::distance(project(joints[bone]), pixel) / height_px;
       ++count;
     }
   }
@@ -58,7 +60,9 @@ float projection_error(const LandmarkTrack& track, const Capture& capture) {
 }
 
 Capture as_statue(Capture capture) {
-  std::ranges::fill(capture.performance.frames, standing(1).frames[0]);
+  const HumanPose still = standing(1).frames[0].pose;
+  for (PerformanceFrame& frame : capture.dancers[0].performance.frames)
+    frame.pose.rotations = still.rotations;
   return capture;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "baolero/capture/track.hpp"
+#include "baolero/capture/solve.hpp"
 #include "baolero/rig/performance.hpp"
 #include "baolero/stage/camera.hpp"
 
@@ -15,5 +15,10 @@ struct Sighter {
 
 /// The landmarks that a perfect model would give for an adult performing, plus seeded noise.
 LandmarkTrack sight(const Performance& performance, const Sighter& sighter = {});
+
+/// Solves one person's track at 30 frames a second, with nothing known of the camera.
+inline CapturedDancer solve_alone(const LandmarkTrack& track) {
+  return solve_motion({{track}}, 30).dancers[0];
+}
 
 }  // namespace baolero::test

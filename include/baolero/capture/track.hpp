@@ -4,6 +4,7 @@
 
 #include "baolero/core/monitor.hpp"
 #include "baolero/media/video_reader.hpp"
+#include "baolero/vision/background.hpp"
 #include "baolero/vision/tracker.hpp"
 
 namespace baolero {
@@ -16,6 +17,12 @@ struct LandmarkTrack {
   double start_s = 0;
   double end_s = 0;
   std::vector<Sighting> sightings;  ///< In order, at the video's own times.
+};
+
+/// All that was tracked in a video. Each list has one entry for each picture that was looked at.
+struct VideoTracks {
+  std::vector<LandmarkTrack> dancers;       ///< From the picture's left.
+  std::vector<BackgroundClues> background;  ///< If it is empty, nothing is known of the camera.
 };
 
 /// A point in one frame of a video.
@@ -36,7 +43,7 @@ struct TrackOptions {
 
 /// Finds the person in each frame, while another thread decodes the next. The video must have been
 /// opened at `start_s`. Fails if nobody is found.
-Result<LandmarkTrack> track_video(VideoReader& video, const TrackOptions& options,
-                                  const Monitor& monitor = {});
+Result<VideoTracks> track_video(VideoReader& video, const TrackOptions& options,
+                                const Monitor& monitor = {});
 
 }  // namespace baolero

@@ -11,7 +11,7 @@ namespace baolero {
 Result<Song> listen_once(const std::filesystem::path& cache, const std::filesystem::path& song,
                          const ListenOptions& options, const Monitor& monitor);
 
-Result<LandmarkTrack> track_once(const std::filesystem::path& cache, VideoReader& video,
-                                 const TrackOptions& options, const Monitor& monitor);
+Result<VideoTracks> track_once(const std::filesystem::path& cache, VideoReader& video,
+                               const TrackOptions& options, const Monitor& monitor);
 
 }  // namespace baolero

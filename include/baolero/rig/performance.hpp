@@ -7,10 +7,25 @@
 
 namespace baolero {
 
+/// The parts other than the feet that can bear weight. `back` is the upper trunk, on any side.
+// clang-format off
+enum class Support : std::uint8_t {
+  left_hand, right_hand, left_elbow, right_elbow, left_knee, right_knee, seat, back, head,
+};
+// clang-format on
+
+inline constexpr std::size_t support_count = 9;
+inline constexpr auto all_supports = enum_values<Support, support_count>;
+
+template <class T>
+using PerSupport = EnumArray<Support, T, support_count>;
+
 struct PerformanceFrame {
   HumanPose pose;
   /// Whether each foot stands still on the floor.
   PerSide<bool> planted;
+  /// Whether each other part rests on the floor. A hand that does so also stays where it is.
+  PerSupport<bool> supported;
   FaceWeights face;
   /// The eyes' yaw (positive to the left) and pitch (positive up), relative to the head.
   Vec2 gaze{0};

@@ -8,11 +8,12 @@
 
 namespace baolero {
 
-/// A pinhole camera that does not roll.
+/// A pinhole camera.
 struct Camera {
   Vec3 eye{0, 1, 4};
   Vec3 target{0, 1, 0};
   float fov_y = 30 * degree;
+  float roll = 0;  ///< About its own +Z, which points back from the target.
 
   /// From the camera's space, where it looks down -Z, to the world.
   Quat rotation() const;

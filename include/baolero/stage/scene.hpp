@@ -37,7 +37,9 @@ struct SceneFrame {
   /// video. If it is empty, the picture has alpha there.
   std::string background;
   double background_time_s = 0;  ///< How far a video in the background has played.
-  float fade = 0;                ///< The fade to black, from 0 to 1.
+  /// If set, it paints the background instead, on a picture of the right size.
+  Overlay paint_background;
+  float fade = 0;  ///< The fade to black, from 0 to 1.
   std::vector<Overlay> overlays;
   std::string caption;  ///< Shown at the foot of the picture.
   float caption_opacity = 1;

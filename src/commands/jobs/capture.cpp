@@ -53,9 +53,9 @@ Result<Film> film_capture(const CaptureJob& job, VideoReader& video, const Monit
                              options.end_s, options.motion_fps(), job.follow},
                             monitor);
   if (!tracked) return std::unexpected(tracked.error());
-  const auto track = std::make_shared<const LandmarkTrack>(std::move(*tracked));
+  const auto track = std::make_shared<const LandmarkTrack>(tracked->dancers[0]);
 
-  Capture capture = solve_motion(*track, options.motion_fps());
+  CapturedDancer capture = solve_motion(*tracked, options.motion_fps(), monitor).dancers[0];
   if (job.sync) {
     capture.performance = nudge_to_beats(capture.performance, *song);
     add_accents(capture.performance, *song, DancerOptions().accent);

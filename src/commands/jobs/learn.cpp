@@ -34,8 +34,8 @@ Result<std::vector<Move>> moves_in(const fs::path& clip, const LearnJob& job,
   if (!video) return std::unexpected(video.error());
   const auto song = video->info().has_sound ? listen(clip, {job.tracker.models}, monitor) : Song();
   if (!song) return std::unexpected(song.error());
-  return track_video(*video, {job.tracker}, monitor).transform([&](const LandmarkTrack& track) {
-    return cut_moves(solve_motion(track, 30).performance, *song);
+  return track_video(*video, {job.tracker}, monitor).transform([&](const VideoTracks& tracks) {
+    return cut_moves(solve_motion(tracks, 30).dancers[0].performance, *song);
   });
 }
 

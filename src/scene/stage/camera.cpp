@@ -135,14 +135,15 @@ Camera orbit_round(const Camera& camera, const Orbit& orbit) {
 }
 
 Quat Camera::rotation() const {
-  return glm::quatLookAtRH(direction_or(target - eye, -z_axis), y_axis);
+  return glm::quatLookAtRH(direction_or(target - eye, -z_axis), y_axis) *
+         glm::angleAxis(roll, z_axis);
 }
 
 Mat4 Camera::view_projection(float aspect, float nearest, float farthest) const {
   const float distance = glm::distance(eye, target);
   Mat4 projection = glm::perspectiveRH_ZO(fov_y, aspect, distance * nearest, distance * farthest);
   projection[1][1] *= -1;
-  return projection * glm::lookAtRH(eye, target, y_axis);
+  return projection * glm::lookAtRH(eye, target, rotation() * y_axis);
 }
 
 std::vector<Camera> plan_camera(std::span<const AnimatedModel> subjects, float aspect,

@@ -21,9 +21,6 @@ struct Lens {
 
   /// In the camera's space, at z = -1.
   Vec3 ray(Vec2 pixel) const { return {Vec2(1, -1) * (pixel - middle) / focal_px, -1}; }
-  Mat4 to_pixels() const {
-    return {{focal_px, 0, 0, 0}, {0, -focal_px, 0, 0}, {-middle, 0, -1}, {0, 0, 0, 0}};
-  }
 };
 
 /// What the video shows of the body: steady, in metres, with one value for each frame.

@@ -157,8 +157,8 @@ Result<Size> find_widest_frame(VideoReader& video, const TrackOptions& options,
 
 }  // namespace
 
-Result<LandmarkTrack> track_video(VideoReader& video, const TrackOptions& options,
-                                  const Monitor& monitor) {
+Result<VideoTracks> track_video(VideoReader& video, const TrackOptions& options,
+                                const Monitor& monitor) {
   const std::filesystem::path path = video.info().path;
   const double length_s =
       std::max(std::min(video.info().duration_s, options.end_s) - options.start_s, 0.);
@@ -182,8 +182,8 @@ Result<LandmarkTrack> track_video(VideoReader& video, const TrackOptions& option
   if (auto found = check_findings(tracking, path.string(), options.tracker.person, monitor); !found)
     return std::unexpected(found.error());
   if (const auto damage = video.damage()) monitor.warn(*damage);
-  return LandmarkTrack{size, options.start_s, std::min(video.until_s(), options.end_s),
-                       std::move(tracking.sightings)};
+  return VideoTracks{{LandmarkTrack{size, options.start_s, std::min(video.until_s(), options.end_s),
+                                    std::move(tracking.sightings)}}};
 }
 
 }  // namespace baolero

@@ -56,11 +56,17 @@ void transfer(auto& archive, Song& song) {
   archive.list(song.sections);
 }
 
-void transfer(auto& archive, LandmarkTrack& track) {
-  archive.one(track.size);
-  archive.one(track.start_s);
-  archive.one(track.end_s);
-  archive.list(track.sightings);
+void transfer(auto& archive, VideoTracks& tracks) {
+  std::size_t dancers = tracks.dancers.size();
+  archive.one(dancers);
+  tracks.dancers.resize(dancers);
+  for (LandmarkTrack& track : tracks.dancers) {
+    archive.one(track.size);
+    archive.one(track.start_s);
+    archive.one(track.end_s);
+    archive.list(track.sightings);
+  }
+  archive.list(tracks.background);
 }
 
 std::string identify_file(const std::filesystem::path& path) {
@@ -129,15 +135,15 @@ Result<Song> listen_once(const std::filesystem::path& cache, const std::filesyst
                          [&](const Monitor& own) { return listen(song, options, own); });
 }
 
-Result<LandmarkTrack> track_once(const std::filesystem::path& cache, VideoReader& video,
-                                 const TrackOptions& options, const Monitor& monitor) {
+Result<VideoTracks> track_once(const std::filesystem::path& cache, VideoReader& video,
+                               const TrackOptions& options, const Monitor& monitor) {
   const TrackerOptions& tracker = options.tracker;
   const VideoPoint follow = options.follow.value_or(VideoPoint{.time_s = -1});
   const std::string how = std::format(
       "track {} {} {} {} {} {} {} {} {} {} {} {}", options.start_s, options.end_s, options.fps,
       follow.at.x, follow.at.y, follow.time_s, std::to_underlying(tracker.quality), tracker.person,
       tracker.hands, tracker.face, tracker.least_face_px, identify_models(tracker.models));
-  return make_once<LandmarkTrack>(cache, video.info().path, how, monitor, [&](const Monitor& own) {
+  return make_once<VideoTracks>(cache, video.info().path, how, monitor, [&](const Monitor& own) {
     return track_video(video, options, own);
   });
 }
