@@ -52,6 +52,7 @@ void add_flag(CLI::App& command, const Flag& flag) {
   option->type_name(flag.value)->required(rules.required.value_or(is_positional(flag)));
   if (rules.range)
     option->check(CLI::Range(rules.range->first, rules.range->second).description(""));
+  if (rules.repeats) option->trigger_on_parse();
   if (rules.shows_default) option->capture_default_str();
   if (!rules.excludes.empty()) option->excludes(rules.excludes);
   if (!rules.environment.empty()) option->envname(rules.environment);

@@ -17,11 +17,12 @@ struct LandmarkTrack {
   double start_s = 0;
   double end_s = 0;
   std::vector<Sighting> sightings;  ///< In order, at the video's own times.
+  std::vector<TimeRange> doubts;    ///< As in `Tracking`.
 };
 
 /// All that was tracked in a video. Each list has one entry for each picture that was looked at.
 struct VideoTracks {
-  std::vector<LandmarkTrack> dancers;       ///< From the picture's left.
+  std::vector<LandmarkTrack> dancers;       ///< From the picture's left, or as `follow` has them.
   std::vector<BackgroundClues> background;  ///< If it is empty, nothing is known of the camera.
 };
 
@@ -37,11 +38,11 @@ struct TrackOptions {
   double end_s = std::numeric_limits<double>::infinity();
   /// Frames of a faster video are skipped, down to about this rate.
   double fps = 30;
-  /// If set, the person at this point is followed through the whole range, earlier frames too.
-  std::optional<VideoPoint> follow;
+  /// The person at each of these points is followed through the whole range, earlier frames too.
+  std::vector<VideoPoint> follow;
 };
 
-/// Finds the person in each frame, while another thread decodes the next. The video must have been
+/// Finds the dancers in each frame, while another thread decodes the next. The video must have been
 /// opened at `start_s`. Fails if nobody is found.
 Result<VideoTracks> track_video(VideoReader& video, const TrackOptions& options,
                                 const Monitor& monitor = {});

@@ -11,7 +11,7 @@ struct CaptureJob {
   bool compare = false;  ///< Puts the source and its landmarks beside the avatar.
   FilmOptions film;
   bool sync = false;  ///< Nudges the dance onto the beats of the video's sound, with accents.
-  std::optional<VideoPoint> follow;
+  std::vector<VideoPoint> follow;  ///< A dancer for each, who take the avatars in this order.
 };
 
 Flags flags_of(CaptureJob& job);

@@ -25,6 +25,7 @@ struct FlagRules {
   std::string excludes;          ///< An earlier flag that cannot be given with it.
   std::string environment;       ///< A variable that gives its default.
   std::string group;             ///< The heading that it has in the help.
+  bool repeats = false;          ///< Its parser takes it any number of times.
 };
 
 /// A flag, or an argument by position if its name has no dash.

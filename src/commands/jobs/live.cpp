@@ -202,8 +202,8 @@ Flags flags_of(LiveJob& job) {
                 "window (default), web:PORT, vmc:HOST:PORT, stream:HOST:PORT or a file; repeat it "
                 "for more",
                 {.words = {"window"}}}} +
-         film_flags(job.film, {.live = true}) + tracking_flags(job.tracker) +
-         move_flags(job.moves, job.seed) +
+         film_flags(job.film, {.live = true}) +
+         tracking_flags(job.tracker, person_flag(job.tracker)) + move_flags(job.moves, job.seed) +
          Flags{{"--dance", "", &job.dance, "Dance to the sound, in place of lip-sync"},
                {"--latency", "MS", &job.latency_ms, "Dance so much sooner"},
                {"--settings", "FILE", &job.settings,

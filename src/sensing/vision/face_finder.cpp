@@ -74,14 +74,15 @@ void FaceFinder::refine_eyes(const Image& picture, FaceMarks& face) {
   }
 }
 
-std::optional<FaceMarks> FaceFinder::find(const Image& picture, const Landmarks& pose) {
+std::optional<FaceMarks> FaceFinder::find(const Image& picture, const Landmarks& pose,
+                                          std::optional<Region>& memory) {
   using enum Mark;
   const Vec2 eyes = middle_pixel(pose, left_eye);
   const Vec2 down = middle_pixel(pose, mouth_left) - eyes;
   const float width_px = std::max(glm::distance(pose[left_ear].pixel, pose[right_ear].pixel),
                                   2.2f * glm::length(down));
   const Region rough{eyes + 0.35f * down, 1.9f * width_px, std::atan2(-down.x, down.y)};
-  const std::optional<Region> last = std::exchange(last_, std::nullopt);
+  const std::optional<Region> last = std::exchange(memory, std::nullopt);
   const bool faces_away =
       pose[nose].world.z < (pose[left_ear].world.z + pose[right_ear].world.z) / 2;
   if (width_px < least_px_ * (last ? 0.8f : 1) || faces_away) return std::nullopt;
@@ -90,7 +91,7 @@ std::optional<FaceMarks> FaceFinder::find(const Image& picture, const Landmarks&
   std::vector<Vec3> mesh = find_mesh(picture, last && followed ? *last : rough);
   if (!followed && !mesh.empty()) mesh = find_mesh(picture, from_mesh(mesh));
   if (mesh.empty()) return std::nullopt;
-  last_ = from_mesh(mesh);
+  memory = from_mesh(mesh);
   FaceMarks face{.eyes = {{{mesh[263], mesh[362], mesh[386], mesh[374],
                             (mesh[386] + mesh[374]) / 2.f, mesh[296]},
                            {mesh[33], mesh[133], mesh[159], mesh[145],

@@ -11,8 +11,9 @@ class FaceFinder {
  public:
   static Result<FaceFinder> load(const std::filesystem::path& folder, float least_px);
 
-  /// Frames come in order.
-  std::optional<FaceMarks> find(const Image& picture, const Landmarks& pose);
+  /// Frames come in order. `memory` carries the face's region between those of one person.
+  std::optional<FaceMarks> find(const Image& picture, const Landmarks& pose,
+                                std::optional<Region>& memory);
 
  private:
   FaceFinder(Network mesh, Network iris, float least_px)
@@ -25,7 +26,6 @@ class FaceFinder {
   Network mesh_;
   Network iris_;
   float least_px_;
-  std::optional<Region> last_;
 };
 
 }  // namespace baolero

@@ -81,7 +81,7 @@ std::optional<HandMarks> HandFinder::finish(int side) {
 }
 
 std::array<std::optional<HandMarks>, 2> HandFinder::find(const Image& picture,
-                                                         const Landmarks& pose) {
+                                                         const Landmarks& pose, Memory& memory) {
   const auto off_px = [&](const HandMarks& hand, int side) {
     return glm::distance(hand.pixels[0], pose[on(side, Mark::left_wrist)].pixel);
   };
@@ -89,12 +89,12 @@ std::array<std::optional<HandMarks>, 2> HandFinder::find(const Image& picture,
   std::array<bool, 2> followed{};
   for (const int side : {0, 1}) {
     const float length_px = hand_px(pose, side);
-    const std::optional<HandMarks> last = std::exchange(last_[side], std::nullopt);
+    const std::optional<HandMarks> last = std::exchange(memory.last[side], std::nullopt);
     followed[side] = last && off_px(*last, side) < 0.6f * length_px;
     // A hand that was not found is tried again only now and then.
     started[side] = length_px >= min_hand_px * (last ? 0.8f : 1) &&
                     pose[on(side, Mark::left_wrist)].visibility > 0.3f &&
-                    (last || misses_[side]++ % 3 == 0);
+                    (last || memory.misses[side]++ % 3 == 0);
     if (started[side])
       start(side, picture, last && followed[side] ? from_hand(*last) : from_pose(pose, side));
   }
@@ -107,11 +107,11 @@ std::array<std::optional<HandMarks>, 2> HandFinder::find(const Image& picture,
     // Where the hands meet, both regions may hold the same one.
     const float slack_px = 0.1f * hand_px(pose, side);
     if (hand && off_px(*hand, side) < std::min(8 * slack_px, off_px(*hand, 1 - side) + slack_px)) {
-      last_[side] = hand;
-      misses_[side] = 0;
+      memory.last[side] = hand;
+      memory.misses[side] = 0;
     }
   }
-  return last_;
+  return memory.last;
 }
 
 }  // namespace baolero

@@ -11,8 +11,15 @@ class HandFinder {
  public:
   static Result<HandFinder> load(const std::filesystem::path& folder, Quality quality);
 
+  /// What carries over between the frames of one person.
+  struct Memory {
+    std::array<std::optional<HandMarks>, 2> last;
+    std::array<int, 2> misses{};
+  };
+
   /// Frames come in order.
-  std::array<std::optional<HandMarks>, 2> find(const Image& picture, const Landmarks& pose);
+  std::array<std::optional<HandMarks>, 2> find(const Image& picture, const Landmarks& pose,
+                                               Memory& memory);
 
  private:
   explicit HandFinder(Network network) : network_(std::move(network)) {}
@@ -22,8 +29,6 @@ class HandFinder {
 
   Network network_;
   std::array<Region, 2> regions_;
-  std::array<std::optional<HandMarks>, 2> last_;
-  std::array<int, 2> misses_{};
 };
 
 }  // namespace baolero

@@ -57,6 +57,8 @@ Result<Network> Network::load(const std::filesystem::path& file, std::size_t inp
 }
 
 std::span<float> Network::input(int slot) {
+  while (std::ssize(state_->requests) <= slot)
+    state_->requests.push_back(state_->model.create_infer_request());
   ov::Tensor tensor = state_->requests[slot].get_input_tensor();
   return {static_cast<float*>(tensor.data()), tensor.get_size()};
 }

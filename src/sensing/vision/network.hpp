@@ -18,6 +18,7 @@ class Network {
   static Result<Network> load(const std::filesystem::path& file, std::size_t input_values,
                               std::initializer_list<std::size_t> outputs, int slots, int parallel);
 
+  /// A slot beyond those that `load` made is added.
   std::span<float> input(int slot);
   void start(int slot);
   void wait(int slot);

@@ -10,20 +10,25 @@ namespace {
 
 /// A new person needs more proof than one who is being followed.
 constexpr float min_new_score = 0.8f;
+constexpr float same_place_torsos = 0.35f;
 
 float torso_px(const Landmarks& marks) {
   return glm::distance(middle_pixel(marks, Mark::left_shoulder),
                        middle_pixel(marks, Mark::left_hip));
 }
 
-/// The model can read one body in two ways, and the upright one is nearly always right.
+/// The model can read one body in two ways. Where it is as sure of both, the upright one is right.
 float credibility(const PersonEstimate& person) {
-  return person.score + std::cos(person.region.angle);
+  return person.certainty + 0.05f * std::cos(person.region.angle);
 }
 
-bool is_same_lead(const Region& a, const Region& b) {
-  const float side = std::min(a.side, b.side);
-  return glm::distance(a.centre, b.centre) < 0.07f * side && std::max(a.side, b.side) < 1.4f * side;
+/// How far apart two heads, shoulders and hips are, in torsos.
+Vec3 trunks_apart(const PersonEstimate& a, const PersonEstimate& b) {
+  const auto apart = [&](Mark mark) {
+    return glm::distance(middle_pixel(a.marks, mark), middle_pixel(b.marks, mark));
+  };
+  return Vec3(apart(Mark::left_ear), apart(Mark::left_shoulder), apart(Mark::left_hip)) /
+         std::max({torso_px(a.marks), torso_px(b.marks), 1.f});
 }
 
 }  // namespace
@@ -44,7 +49,7 @@ std::vector<Region> close_views(Size picture) {
 }
 
 std::vector<PersonEstimate> confirm_people(Landmarker& landmarker, const Image& picture,
-                                           std::span<const Region> leads) {
+                                           std::span<const Region> leads, const Mask& mask) {
   std::vector<Region> tried;
   std::vector<PersonEstimate> people;
   for (const Region& lead : leads) {
@@ -52,14 +57,14 @@ std::vector<PersonEstimate> confirm_people(Landmarker& landmarker, const Image& 
     if (std::ranges::any_of(tried, [&](const Region& r) { return is_same_lead(r, lead); }))
       continue;
     tried.push_back(lead);
-    const std::optional<PersonEstimate> person = landmarker.home_in(picture, lead);
+    const std::optional<PersonEstimate> person = landmarker.home_in(picture, lead, mask);
     if (!person || person->score < min_new_score) continue;
     tried.push_back(person->region);
     const auto twin = std::ranges::find_if(
         people, [&](const PersonEstimate& p) { return is_same_body(p, *person); });
     if (twin == people.end())
       people.push_back(*person);
-    else if (credibility(*person) > credibility(*twin) + 0.1f)
+    else if (credibility(*person) > credibility(*twin))
       *twin = *person;
   }
   std::ranges::stable_sort(people, {},
@@ -68,11 +73,17 @@ std::vector<PersonEstimate> confirm_people(Landmarker& landmarker, const Image& 
 }
 
 bool is_same_body(const PersonEstimate& a, const PersonEstimate& b) {
-  const auto apart = [&](Mark mark) {
-    return glm::distance(middle_pixel(a.marks, mark), middle_pixel(b.marks, mark));
-  };
-  return std::min({apart(Mark::left_ear), apart(Mark::left_shoulder), apart(Mark::left_hip)}) <
-         0.35f * std::max(torso_px(a.marks), torso_px(b.marks));
+  return glm::any(glm::lessThan(trunks_apart(a, b), Vec3(same_place_torsos)));
+}
+
+bool coincide(const PersonEstimate& a, const PersonEstimate& b) {
+  return glm::dot(trunks_apart(a, b), Vec3(1)) < 3 * same_place_torsos;
+}
+
+bool is_same_lead(const Region& a, const Region& b) {
+  const float side = std::min(a.side, b.side);
+  return glm::distance(a.centre, b.centre) < 0.07f * side &&
+         std::max(a.side, b.side) < 1.4f * side && std::cos(a.angle - b.angle) > 0.7f;
 }
 
 float distance_from(const PersonEstimate& person, Vec2 pixel) {

@@ -12,9 +12,15 @@ std::vector<Region> close_views(Size picture);
 
 /// Everyone whom the landmark model confirms near these regions, once each, from left to right.
 std::vector<PersonEstimate> confirm_people(Landmarker& landmarker, const Image& picture,
-                                           std::span<const Region> leads);
+                                           std::span<const Region> leads, const Mask& mask);
 
+/// Whether two readings share a head, shoulders or hips, so that they may be of one body.
 bool is_same_body(const PersonEstimate& a, const PersonEstimate& b);
+/// Whether they share all of these, as two people who only overlap do not.
+bool coincide(const PersonEstimate& a, const PersonEstimate& b);
+
+/// Whether two regions are so alike that the model would find the same in both.
+bool is_same_lead(const Region& a, const Region& b);
 
 /// Pixels to the nearest part of the head, trunk or legs. Arms reach over others, and are left out.
 float distance_from(const PersonEstimate& person, Vec2 pixel);

@@ -1,74 +1,35 @@
 #include "baolero/vision/tracker.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <deque>
 #include <future>
 
-#include "appearance.hpp"
-#include "baolero/core/smoothing.hpp"
 #include "baolero/platform/paths.hpp"
+#include "choice.hpp"
 #include "face_finder.hpp"
-#include "hand_finder.hpp"
-#include "search.hpp"
+#include "recent_frames.hpp"
+#include "scout.hpp"
 
 namespace baolero {
 namespace {
 
-/// Below this, the body being followed may be somebody else's.
-constexpr float doubtful_likeness = 0.6f;
-/// Below this, a body that is found is not the one that was lost.
-constexpr float least_match = 0.42f;
-/// How much more alike another body must be to take over.
-constexpr float clear_lead = 0.12f;
-/// How long to wait for the right person before taking whoever is there, as after a cut.
-constexpr double patience_alone_s = 0.7;
-constexpr double patience_in_company_s = 3;
+/// A bystander is read so often while within this many sides of a dancer, and else more seldom.
+constexpr float neighbour_sides = 0.75f;
+constexpr double neighbours_every_s = 0.19;
+constexpr double bystanders_every_s = 0.39;
+constexpr std::size_t most_bystanders = 4;
+/// What a hand or a face takes from the ration of second looks.
+constexpr float detail_cost = 0.12f;
 
-/// What is known of the person being followed.
-struct TrackedPerson {
-  Region region;
-  Vec2 velocity{0};
-  double seen_s = 0;
-  Appearance look;
-
-  /// The smoothing also ties the two lanes together, so that they cannot part to follow two people.
-  void move(const Region& found, double time_s) {
-    const auto step_s = static_cast<float>(std::max(time_s - seen_s, 1e-3));
-    const auto share = [&](float half_life_s) { return catch_up(step_s, half_life_s); };
-    const Vec2 centre = glm::mix(predict(time_s).centre, found.centre, share(0.02f));
-    velocity = glm::mix(velocity, (centre - region.centre) / step_s, share(0.07f));
-    region = {centre, std::lerp(region.side, found.side, share(0.035f)),
-              std::lerp(region.angle, wrap_angle(found.angle, region.angle), share(0.03f))};
-    seen_s = time_s;
-  }
-
-  /// Keeps its place when the pictures change size, taking them to show the same view from top to
-  /// bottom.
-  void reframe(Size from, Size to) {
-    const float scale = static_cast<float>(to.height) / static_cast<float>(from.height);
-    region.centre = (region.centre - Vec2(from.width, from.height) / 2.f) * scale +
-                    Vec2(to.width, to.height) / 2.f;
-    region.side *= scale;
-    velocity *= scale;
-  }
-
-  /// In sides of the region.
-  float distance_to(const PersonEstimate& person) const {
-    return glm::distance(person.region.centre, region.centre) / region.side;
-  }
-
-  Region predict(double time_s) const {
-    const auto ahead_s = static_cast<float>(std::min(time_s - seen_s, 0.1));
-    return {region.centre + 0.8f * ahead_s * velocity, region.side, region.angle};
-  }
+/// A reading that is in the network.
+struct PendingRead {
+  TrackedPerson* person;
+  int slot = 0;
+  int jumps = 0;  ///< The person's count when it was started.
 };
 
 struct PendingFrame {
-  Image picture;
-  double time_s = 0;
-  int lane = 0;
-  int jumps = 0;  ///< The tracker's count when the frame was started.
+  NumberedFrame frame;
+  std::vector<PendingRead> reads;
 };
 
 std::unexpected<Error> inference_failure(const std::exception& cause) {
@@ -79,195 +40,205 @@ std::unexpected<Error> inference_failure(const std::exception& cause) {
 }  // namespace
 
 struct PersonTracker::State {
-  Detector detector;
+  Scout scout;
   Landmarker landmarker;
+  SecondLook second_look;
   int wanted;
   std::optional<HandFinder> hands;
   std::optional<FaceFinder> face;
 
-  Tracking tracking;
-  std::deque<PendingFrame> under_way;
-  TrackedPerson target;
+  Roster roster;
+  RecentFrames recent;
+  std::optional<PendingFrame> under_way;
+  std::vector<double> times_s;
   Size picture_size;
-  bool following = false;
-  bool live = false;  ///< A search stalls the show, so none is made on a doubt about one alone.
-  int jumps = 0;      ///< How often the target has been lost or moved by a search.
-  int next_lane = 0;
-  int vain_searches = 0;
-  double next_search_s = std::numeric_limits<double>::lowest();
-
-  /// Searches are costly, so they thin out while they find nothing better.
-  bool search_is_due(double time_s, double first_wait_s, double longest_wait_s) {
-    if (time_s < next_search_s) return false;
-    next_search_s = time_s + std::min(first_wait_s * (1 + vain_searches++), longest_wait_s);
-    return true;
-  }
-
-  std::vector<PersonEstimate> search(const Image& picture, bool thorough) {
-    std::vector<Region> views = wide_views(picture.size);
-    const std::vector<Region> close = close_views(picture.size);
-    if (thorough) views.insert(views.end(), close.begin(), close.end());
-    for (int i = 0; !thorough && vain_searches > 1 && i < 3; ++i)
-      views.push_back(close[(3 * vain_searches + i) % close.size()]);
-    if (tracking.chosen > 0) views.push_back({target.region.centre, target.region.side});
-
-    std::vector<Region> leads = detector.find(picture, views);
-    if (tracking.chosen > 0 && !following)  // The detector misses a back that is turned.
-      leads.push_back({target.region.centre, 1.2f * target.region.side});
-    std::vector<PersonEstimate> people = confirm_people(landmarker, picture, leads);
-    tracking.most_people = std::max(tracking.most_people, static_cast<int>(people.size()));
-    return people;
-  }
-
-  void jump_to(const PersonEstimate& person, double time_s) {
-    target = {.region = person.region, .seen_s = time_s, .look = target.look};
-    following = true;
-    vain_searches = 0;
-    ++jumps;
-  }
-
-  std::optional<PersonEstimate> choose_first(const PendingFrame& frame) {
-    if (!search_is_due(frame.time_s, 0.1, 0.5)) return std::nullopt;
-    auto people = search(frame.picture, vain_searches == 1 && wanted > 0);
-    if (people.empty() && vain_searches == 1 && wanted == 0) people = search(frame.picture, true);
-    if (std::ssize(people) < std::max(wanted, 1)) return std::nullopt;
-    const auto chosen = wanted > 0
-                            ? people.begin() + (wanted - 1)
-                            : std::ranges::max_element(people, {}, [&](const PersonEstimate& p) {
-                                return prominence(p, frame.picture.size);
-                              });
-    tracking.first_people = static_cast<int>(people.size());
-    tracking.chosen = static_cast<int>(chosen - people.begin()) + 1;
-    target.look = Appearance(frame.picture, chosen->marks);
-    jump_to(*chosen, frame.time_s);
-    return *chosen;
-  }
+  Choice choice;
+  /// Live input has no time for bystanders, second looks or going back, and keeps no log.
+  bool live = false;
 
   bool aim(const Image& picture, Vec2 pixel, double start_s) {
-    const std::vector<PersonEstimate> people = search(picture, true);
-    const auto away = [&](const PersonEstimate& person) { return distance_from(person, pixel); };
-    const auto nearest = std::ranges::min_element(people, {}, away);
-    if (nearest == people.end() || away(*nearest) > 0.3f * nearest->region.side) return false;
-    tracking.chosen = static_cast<int>(nearest - people.begin()) + 1;
-    target = {
-        .region = nearest->region, .seen_s = start_s, .look = Appearance(picture, nearest->marks)};
-    return true;
+    const auto bodies = scout.search(landmarker, {}, picture, start_s, true);
+    scout.hurry();
+    return choose_at(roster, bodies, picture, pixel, start_s, choice);
   }
 
-  float likeness(const PendingFrame& frame, const PersonEstimate& person) const {
-    return target.look.likeness(Appearance(frame.picture, person.marks));
+  bool is_due(const TrackedPerson& person, double time_s) const {
+    if (!person.following || person.dancer) return person.following;
+    const bool near = roster.distance_to_dancers(person, time_s) < neighbour_sides;
+    return time_s - person.read_s >= (near ? neighbours_every_s : bystanders_every_s);
   }
 
-  /// Likeness, less a penalty for being far from where the target was.
-  float match(const PendingFrame& frame, const PersonEstimate& person) const {
-    return likeness(frame, person) - 0.3f * std::min(target.distance_to(person), 1.f);
-  }
-
-  std::optional<PersonEstimate> best_match(const PendingFrame& frame) {
-    const auto people = search(frame.picture, false);
-
-    if (people.empty()) return std::nullopt;
-    return std::ranges::max(people, {},
-                            [&](const PersonEstimate& person) { return match(frame, person); });
-  }
-
-  std::optional<PersonEstimate> find_again(const PendingFrame& frame) {
-    if (!search_is_due(frame.time_s, 0.03, 0.5)) return std::nullopt;
-    const std::optional<PersonEstimate> person = best_match(frame);
-    if (!person) return std::nullopt;
-    const bool alone = tracking.most_people == 1;
-    const bool plausible =
-        match(frame, *person) > least_match || (alone && target.distance_to(*person) < 0.5f);
-    if (!plausible &&
-        frame.time_s - target.seen_s < (alone ? patience_alone_s : patience_in_company_s))
-      return std::nullopt;
-    jump_to(*person, frame.time_s);
-    return person;
-  }
-
-  /// Checks that the model has not slid onto someone who passed in front.
-  PersonEstimate keep_identity(const PendingFrame& frame, const PersonEstimate& person) {
-    const Appearance look(frame.picture, person.marks);
-    const float alike = target.look.likeness(look);
-    const bool doubt = alike < doubtful_likeness;
-    if (doubt && (!live || tracking.most_people > 1) && search_is_due(frame.time_s, 0.2, 2)) {
-      const std::optional<PersonEstimate> other = best_match(frame);
-      if (other && !is_same_body(*other, person) && likeness(frame, *other) > alike + clear_lead) {
-        jump_to(*other, frame.time_s);
-        return *other;
-      }
+  /// Frames take the odd and the even slots in turn.
+  PendingFrame start(NumberedFrame frame) {
+    std::vector<PendingRead> reads;
+    for (TrackedPerson& person : roster.people) {
+      if (!is_due(person, frame.time_s)) continue;
+      const auto slot = static_cast<int>(1 + 2 * reads.size() + frame.index % 2);
+      landmarker.start(slot, *frame.picture, person.path.predict(frame.time_s),
+                       roster.mask_for(&person, frame.time_s));
+      reads.push_back({&person, slot, person.jumps});
+      person.read_s = frame.time_s;
     }
-    if (!doubt) vain_searches = std::max(vain_searches - 1, 0);
-    const double half_life_s = doubt && tracking.most_people > 1 ? 10 : 1.5;
-    target.look.learn(look, 1 - std::exp2((target.seen_s - frame.time_s) / half_life_s));
-    target.move(person.region, frame.time_s);
-    return person;
+    return {std::move(frame), std::move(reads)};
   }
 
-  std::optional<PersonEstimate> resolve(const PendingFrame& frame) {
-    std::optional<PersonEstimate> person = landmarker.finish(frame.lane);
-    if (following && frame.jumps != jumps)
-      person = landmarker.home_in(frame.picture, target.region);
-    if (following && person) return keep_identity(frame, *person);
-    if (following) {
-      following = false;
-      vain_searches = 0;
-      next_search_s = frame.time_s;
+  /// `body` is what the network found for the dancer, if it was `asked` about the right place.
+  std::optional<PersonEstimate> check_dancer(const NumberedFrame& frame,
+                                             const TrackedPerson& dancer, bool asked,
+                                             std::optional<PersonEstimate> body) {
+    if (asked && live) return body;
+    const Region region = dancer.path.predict(frame.time_s);
+    const Mask mask = roster.mask_for(&dancer, frame.time_s);
+    if (!asked) body = landmarker.read(*frame.picture, region, mask);
+    return live ? body : second_look.improve(landmarker, {*frame.picture, region, mask}, body);
+  }
+
+  void follow(const PendingFrame& pending) {
+    std::vector<Claim> claims;
+    for (const auto& [person, slot, jumps] : pending.reads) {
+      const std::optional<PersonEstimate> body = landmarker.finish(slot);
+      if (person->following && person->jumps == jumps) claims.push_back({person, body});
     }
-    return find_again(frame);
+    int dancers = 0;
+    for (TrackedPerson& person : roster.people) {
+      if (!person.dancer || !person.following) continue;
+      ++dancers;
+      const auto asked = std::ranges::find(claims, &person, &Claim::person);
+      const bool was_asked = asked != claims.end();
+      Claim& claim = was_asked ? *asked : claims.emplace_back(&person);
+      claim.body = check_dancer(pending.frame, person, was_asked, claim.body);
+    }
+    roster.settle(claims, *pending.frame.picture, pending.frame.time_s);
+    if (std::ranges::any_of(claims,
+                            [](auto& c) { return c.person->dancer && !c.person->following; }))
+      scout.hurry();
+    second_look.earn(pending.frame.time_s, std::max(dancers, 1));
   }
 
-  Details details_of(const PendingFrame& frame, const Landmarks& marks) {
+  /// Probes for the dancers who are lost, and returns whoever that finds.
+  std::vector<TrackedPerson*> probe_for_lost(const NumberedFrame& frame) {
+    std::vector<PersonEstimate> bodies;
+    for (TrackedPerson& person : roster.people) {
+      if (!person.dancer || person.following) continue;
+      const auto body = probe(landmarker, person, *frame.picture, frame.time_s,
+                              roster.mask_for(&person, frame.time_s));
+      if (body && std::ranges::none_of(bodies, std::bind_front(is_same_body, *body)))
+        bodies.push_back(*body);
+    }
+    return roster.recognise(bodies, *frame.picture, frame.time_s);
+  }
+
+  /// Searches the picture, and returns the people who were found again or chosen.
+  std::vector<TrackedPerson*> search(const NumberedFrame& frame) {
+    const Image& picture = *frame.picture;
+    const auto look_round = [&](bool thorough) {
+      return scout.search(landmarker, roster, picture, frame.time_s, thorough);
+    };
+    if (choice.chosen == 0) {
+      const bool first = scout.vain_searches() == 0;
+      auto bodies = look_round(first && (wanted > 0 || roster.everyone));
+      if (bodies.empty() && first && wanted == 0 && !roster.everyone) bodies = look_round(true);
+      return choose_first(roster, bodies, picture, frame.time_s, wanted, choice);
+    }
+    auto bodies = look_round(false);
+    std::vector<TrackedPerson*> found = roster.recognise(bodies, picture, frame.time_s);
+    // While a dancer is lost, a stranger may yet prove to be them.
+    if (roster.everyone || std::ranges::all_of(roster.people, [](const TrackedPerson& person) {
+          return person.following || !person.dancer;
+        }))
+      for (const PersonEstimate& body : bodies) roster.add(body, picture, frame.time_s);
+    return found;
+  }
+
+  /// Takes up the dancers among people who have just been found.
+  void take_up(const NumberedFrame& frame, const std::vector<TrackedPerson*>& found) {
+    for (TrackedPerson* person : found) {
+      if (!person->dancer) continue;
+      scout.calm();
+      if (live) continue;
+      // The search did not mask the neighbours.
+      if (const auto body = check_dancer(frame, *person, false, {})) person->last = body;
+      recent.follow_back(*person, frame, landmarker, second_look);
+    }
+  }
+
+  void resolve(const PendingFrame& pending) {
+    const NumberedFrame& frame = pending.frame;
+    follow(pending);
+    take_up(frame, probe_for_lost(frame));
+    if (scout.search_is_due(roster, frame.time_s, live)) take_up(frame, search(frame));
+    if (roster.everyone) take_up(frame, roster.promote());
+    roster.limit_bystanders(live ? 0 : most_bystanders, frame.time_s);
+    roster.forget(frame.time_s);
+  }
+
+  Details details_of(const Image& picture, TrackedPerson& dancer, const Landmarks& marks) {
     Details details;
-    if (hands) details.hands = hands->find(frame.picture, marks);
-    if (face) details.face = face->find(frame.picture, marks);
+    if (hands) details.hands = hands->find(picture, marks, dancer.hands);
+    if (face) details.face = face->find(picture, marks, dancer.face);
+    // Their models take much of the time that second looks would have.
+    second_look.spend(detail_cost *
+                      static_cast<float>(details.hands[0].has_value() +
+                                         details.hands[1].has_value() + details.face.has_value()));
     return details;
   }
 
-  void record(const PendingFrame& frame, const std::optional<PersonEstimate>& person) {
-    tracking.sightings.push_back({frame.time_s, person.transform([](auto& p) { return p.marks; }),
-                                  person ? details_of(frame, person->marks) : Details()});
+  void settle() {
+    if (!under_way) return;
+    const PendingFrame pending = std::move(*under_way);
+    under_way.reset();
+    resolve(pending);
+    const NumberedFrame& frame = pending.frame;
+    bool all_is_well = choice.chosen > 0 && !roster.everyone;
+    for (TrackedPerson& person : roster.people) {
+      if (!person.dancer) continue;
+      all_is_well &= person.following && person.last && !is_unsure(*person.last);
+      if (person.following && person.last)
+        person.log.write(frame.index, *person.last, picture_size,
+                         details_of(*frame.picture, person, person.last->marks));
+    }
+    if (all_is_well)
+      recent.clear();
+    else
+      recent.add(frame, roster);
   }
 
-  void settle_until(std::size_t left) {
-    while (under_way.size() > (following ? left : 0)) {
-      record(under_way.front(), resolve(under_way.front()));
-      under_way.pop_front();
+  NumberedFrame take(Image picture, double time_s) {
+    if (picture.size != picture_size) {
+      settle();
+      recent.clear();
+      for (TrackedPerson& person : roster.people)
+        if (picture_size.height > 0) person.reframe(picture_size, picture.size);
+      picture_size = picture.size;
     }
+    return {std::make_shared<const Image>(std::move(picture)), time_s, times_s.size()};
   }
 
-  void add(PendingFrame frame) {
-    if (const Size size = frame.picture.size; size != picture_size) {
-      settle_until(0);
-      if (picture_size.height > 0) target.reframe(picture_size, size);
-      picture_size = size;
-    }
-    settle_until(Landmarker::lanes - 1);
-    if (!following) {
-      record(frame, tracking.chosen > 0 ? find_again(frame) : choose_first(frame));
-      return;
-    }
-    frame.lane = std::exchange(next_lane, (next_lane + 1) % Landmarker::lanes);
-    frame.jumps = jumps;
-    landmarker.start(frame.lane, frame.picture, target.predict(frame.time_s));
-    under_way.push_back(std::move(frame));
+  void add(Image picture, double time_s) {
+    PendingFrame next = start(take(std::move(picture), time_s));
+    times_s.push_back(time_s);
+    settle();
+    under_way = std::move(next);
   }
 
   /// The hands and face start from the last frame's body, so they need not wait for this one's.
-  Sighting look(PendingFrame next) {
+  Sighting look(Image picture, double time_s) {
     live = true;
-    const std::vector<Sighting> before = std::exchange(tracking.sightings, {});
-    add(std::move(next));
-    if (under_way.empty() || before.empty() || !before.back().marks) {
-      settle_until(0);
-      return tracking.sightings.back();
-    }
-    const PendingFrame frame = std::move(under_way.front());
-    under_way.clear();
-    const Details details = details_of(frame, *before.back().marks);
-    const std::optional<PersonEstimate> person = resolve(frame);
-    return tracking.sightings.emplace_back(person ? Sighting{frame.time_s, person->marks, details}
-                                                  : Sighting{frame.time_s});
+    const PendingFrame pending = start(take(std::move(picture), time_s));
+    const auto seen_dancer = [&]() -> TrackedPerson* {
+      const auto found = std::ranges::find_if(roster.people, &TrackedPerson::dancer);
+      return found != roster.people.end() && found->following ? &*found : nullptr;
+    };
+    const auto details_from = [&](TrackedPerson* dancer) -> std::optional<Details> {
+      if (!dancer || !dancer->last) return std::nullopt;
+      return details_of(*pending.frame.picture, *dancer, dancer->last->marks);
+    };
+    const std::optional<Details> early = details_from(seen_dancer());
+    resolve(pending);
+    TrackedPerson* dancer = seen_dancer();
+    if (!dancer || !dancer->last) return {time_s};
+    return {time_s, weigh_by_heat(*dancer->last, picture_size),
+            early ? *early : details_from(dancer).value_or(Details())};
   }
 };
 
@@ -292,9 +263,10 @@ Result<PersonTracker> PersonTracker::create(const TrackerOptions& options) {
     if (!landmarker) return std::unexpected(landmarker.error());
     if (!hand_finder) return std::unexpected(hand_finder.error());
     if (!face_finder) return std::unexpected(face_finder.error());
-    return PersonTracker(std::make_unique<State>(std::move(detector), std::move(*landmarker),
-                                                 options.person, std::move(*hand_finder),
-                                                 std::move(*face_finder)));
+    return PersonTracker(std::make_unique<State>(
+        Scout(std::move(detector)), std::move(*landmarker), SecondLook(options),
+        options.everyone ? 0 : options.person, std::move(*hand_finder), std::move(*face_finder),
+        Roster{.everyone = options.everyone}));
   });
 }
 
@@ -305,23 +277,34 @@ Result<bool> PersonTracker::aim(const Image& picture, Vec2 pixel, double start_s
 }
 
 Result<> PersonTracker::add(Image picture, double time_s) try {
-  state_->add({std::move(picture), time_s});
+  state_->add(std::move(picture), time_s);
   return {};
 } catch (const std::exception& cause) {
   return inference_failure(cause);
 }
 
 Result<Sighting> PersonTracker::look(Image picture, double time_s) try {
-  return state_->look({std::move(picture), time_s});
+  return state_->look(std::move(picture), time_s);
 } catch (const std::exception& cause) {
   return inference_failure(cause);
 }
 
-Result<Tracking> PersonTracker::finish() try {
-  state_->settle_until(0);
-  return std::move(state_->tracking);
+std::vector<Landmarks> PersonTracker::people() const {
+  std::vector<Landmarks> all;
+  for (const TrackedPerson& person : state_->roster.people)
+    if (person.following && person.last) all.push_back(person.last->marks);
+  return all;
+}
+
+Result<std::vector<Tracking>> PersonTracker::finish_all() try {
+  state_->settle();
+  return gather_trackings(state_->roster, state_->times_s, state_->choice);
 } catch (const std::exception& cause) {
   return inference_failure(cause);
+}
+
+Result<Tracking> PersonTracker::finish() {
+  return finish_all().transform([](std::vector<Tracking>&& all) { return std::move(all[0]); });
 }
 
 }  // namespace baolero

@@ -68,4 +68,8 @@ void draw_landmarks(Image& picture, const LandmarkTrack& track, double time_s) {
   draw_details(picture, details, scale, width_px / 2);
 }
 
+void draw_landmarks(Image& picture, std::span<const LandmarkTrack> tracks, double time_s) {
+  for (const LandmarkTrack& track : tracks) draw_landmarks(picture, track, time_s);
+}
+
 }  // namespace baolero

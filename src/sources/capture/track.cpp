@@ -6,6 +6,7 @@
 
 #include "baolero/core/channel.hpp"
 #include "baolero/core/limits.hpp"
+#include "track_findings.hpp"
 
 namespace baolero {
 namespace {
@@ -77,12 +78,13 @@ Result<> aim_tracker(PersonTracker& tracker, const VideoInfo& info, Size size, V
               hint);
 }
 
-Result<Tracking> follow(Channel<Picture>& pictures, const VideoInfo& info, Size size,
-                        const TrackOptions& options, double length_s, const Monitor& monitor) {
+Result<std::vector<Tracking>> follow(Channel<Picture>& pictures, const VideoInfo& info, Size size,
+                                     const TrackOptions& options, double length_s,
+                                     const Monitor& monitor) {
   auto tracker = PersonTracker::create(options.tracker);
   if (!tracker) return std::unexpected(tracker.error());
-  if (options.follow)
-    if (auto aimed = aim_tracker(*tracker, info, size, *options.follow, options.start_s); !aimed)
+  for (const VideoPoint& point : options.follow)
+    if (auto aimed = aim_tracker(*tracker, info, size, point, options.start_s); !aimed)
       return std::unexpected(aimed.error());
   while (auto picture = pictures.pop()) {
     monitor.progress("Finding the dancer", picture->time_s - options.start_s, length_s);
@@ -90,42 +92,14 @@ Result<Tracking> follow(Channel<Picture>& pictures, const VideoInfo& info, Size 
         [&] { return tracker->add(std::move(picture->image), picture->time_s); });
     if (!added) return std::unexpected(added.error());
   }
-  return tracker->finish();
+  return tracker->finish_all();
 }
 
-/// A stray frame or two is a coat on a chair.
-bool holds_a_person(const std::vector<Sighting>& sightings) {
-  const auto found = std::ranges::count_if(sightings, [](auto& s) { return s.marks.has_value(); });
-  return found > 0 && found >= std::min<std::ptrdiff_t>(5, std::ssize(sightings) / 2);
-}
-
-Result<> check_findings(const Tracking& tracking, const std::string& name, int person,
-                        const Monitor& monitor) {
-  if (tracking.most_people > 0 && tracking.most_people < person)
-    return fail(std::format("there is no person {} in {}: it shows at most {} at once.", person,
-                            name, tracking.most_people),
-                "--person counts from 1 at the left of the picture.");
-  if (!holds_a_person(tracking.sightings))
-    return fail("nobody was found in " + name + ".",
-                "Use a video in which a person's face and body are clear and fairly large.");
-  if (person == 0 && tracking.first_people > 1)
-    monitor.warn(std::format(
-        "{} shows {} people; following number {} from the left. Choose with --person N. If "
-        "their arms get mixed up, try --quality best.",
-        name, tracking.first_people, tracking.chosen));
-  const auto missed = std::ranges::count_if(tracking.sightings, [](auto& s) { return !s.marks; });
-  const auto percent = 100 * missed / std::ssize(tracking.sightings);
-  if (percent >= 10)
-    monitor.warn(std::format("the dancer could not be seen in {}% of {}; the avatar rests there.",
-                             percent, name));
-  return {};
-}
-
-/// Tracks the dancer on pictures of one size. It gives no tracking if it comes to a frame that is
+/// Tracks the dancers on pictures of one size. It gives no tracking if it comes to a frame that is
 /// wider than those, and leaves the video there.
-Result<std::optional<Tracking>> track_at_size(VideoReader& video, Size size,
-                                              const TrackOptions& options, double length_s,
-                                              const Monitor& monitor) {
+Result<std::vector<Tracking>> track_at_size(VideoReader& video, Size size,
+                                            const TrackOptions& options, double length_s,
+                                            const Monitor& monitor) {
   Channel<Picture> pictures(4);
   auto decoding = std::async(std::launch::async, [&] {
     const Closer closer(pictures);
@@ -138,8 +112,8 @@ Result<std::optional<Tracking>> track_at_size(VideoReader& video, Size size,
   const Result<> decoded = decoding.get();
   if (!tracking) return std::unexpected(tracking.error());
   if (!decoded) return std::unexpected(decoded.error());
-  if (is_wider(video.size(), size)) return std::nullopt;
-  return std::move(*tracking);
+  if (is_wider(video.size(), size)) return {};
+  return tracking;
 }
 
 /// Reads the rest of the part to be captured, and gives the size of its widest frame.
@@ -168,7 +142,7 @@ Result<VideoTracks> track_video(VideoReader& video, const TrackOptions& options,
   Size size = analysis_size(video.size());
   auto tracked = track_at_size(video, size, options, length_s, monitor);
   // A video that grows wider is tracked again, on pictures in which each frame has its full height.
-  if (tracked && !*tracked) {
+  if (tracked && tracked->empty()) {
     const auto widest = find_widest_frame(video, options, monitor);
     if (!widest) return std::unexpected(widest.error());
     auto again = VideoReader::open(path, options.start_s);
@@ -178,12 +152,14 @@ Result<VideoTracks> track_video(VideoReader& video, const TrackOptions& options,
     tracked = track_at_size(video, size, options, length_s, monitor);
   }
   if (!tracked) return std::unexpected(tracked.error());
-  Tracking tracking = std::move(*tracked).value_or(Tracking());
-  if (auto found = check_findings(tracking, path.string(), options.tracker.person, monitor); !found)
+  if (auto found = check_findings(*tracked, path.string(), options, monitor); !found)
     return std::unexpected(found.error());
   if (const auto damage = video.damage()) monitor.warn(*damage);
-  return VideoTracks{{LandmarkTrack{size, options.start_s, std::min(video.until_s(), options.end_s),
-                                    std::move(tracking.sightings)}}};
+  VideoTracks tracks;
+  for (Tracking& tracking : *tracked)
+    tracks.dancers.push_back({size, options.start_s, std::min(video.until_s(), options.end_s),
+                              std::move(tracking.sightings), std::move(tracking.doubts)});
+  return tracks;
 }
 
 }  // namespace baolero

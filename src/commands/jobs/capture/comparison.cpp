@@ -19,14 +19,15 @@ Size Comparison::avatar_size(Size source, Size picture) {
 
 Result<> Comparison::set_beside(double time_s, Image& avatar) {
   const Size pane{size_.width - avatar.size.width, size_.height};
-  video_.skip_to(track_->start_s + time_s);
+  const LandmarkTrack& track = tracks_->dancers[0];
+  video_.skip_to(track.start_s + time_s);
   // The landmarks lie on a canvas that is as wide as the video's widest frame. Only this frame's
   // part of it is shown.
   const Size shown = fit_inside(video_.size(), pane);
-  const auto canvas_width = static_cast<int>(std::lround(shown.height * track_->size.aspect()));
+  const auto canvas_width = static_cast<int>(std::lround(shown.height * track.size.aspect()));
   const Size canvas{std::max(canvas_width, shown.width), shown.height};
   return video_.letterboxed(canvas).transform([&](Image marked) {
-    draw_landmarks(marked, *track_, video_.time_s());
+    draw_landmarks(marked, tracks_->dancers, video_.time_s());
     Image source(shown);
     for (int y = 0; y < shown.height; ++y)
       std::copy_n(&marked.at((canvas.width - shown.width) / 2, y), shown.width, &source.at(0, y));

@@ -12,17 +12,17 @@ class Comparison {
   /// The part of the picture that is left for the avatar.
   static Size avatar_size(Size source, Size picture);
 
-  /// The video is open at the track's start.
-  Comparison(VideoReader video, std::shared_ptr<const LandmarkTrack> track, Size picture)
-      : video_(std::move(video)), track_(std::move(track)), size_(picture) {}
+  /// The video is open at the tracks' start.
+  Comparison(VideoReader video, std::shared_ptr<const VideoTracks> tracks, Size picture)
+      : video_(std::move(video)), tracks_(std::move(tracks)), size_(picture) {}
 
-  /// Replaces a picture of the avatar with one of both. Times count from the track's start, and
+  /// Replaces a picture of the avatar with one of both. Times count from the tracks' start, and
   /// never go back.
   Result<> set_beside(double time_s, Image& avatar);
 
  private:
   VideoReader video_;
-  std::shared_ptr<const LandmarkTrack> track_;
+  std::shared_ptr<const VideoTracks> tracks_;
   Size size_;
 };
 

@@ -65,6 +65,7 @@ void transfer(auto& archive, VideoTracks& tracks) {
     archive.one(track.start_s);
     archive.one(track.end_s);
     archive.list(track.sightings);
+    archive.list(track.doubts);
   }
   archive.list(tracks.background);
 }
@@ -138,11 +139,12 @@ Result<Song> listen_once(const std::filesystem::path& cache, const std::filesyst
 Result<VideoTracks> track_once(const std::filesystem::path& cache, VideoReader& video,
                                const TrackOptions& options, const Monitor& monitor) {
   const TrackerOptions& tracker = options.tracker;
-  const VideoPoint follow = options.follow.value_or(VideoPoint{.time_s = -1});
-  const std::string how = std::format(
-      "track {} {} {} {} {} {} {} {} {} {} {} {}", options.start_s, options.end_s, options.fps,
-      follow.at.x, follow.at.y, follow.time_s, std::to_underlying(tracker.quality), tracker.person,
-      tracker.hands, tracker.face, tracker.least_face_px, identify_models(tracker.models));
+  std::string how = std::format("track {} {} {} {} {} {} {} {} {} {}", options.start_s,
+                                options.end_s, options.fps, std::to_underlying(tracker.quality),
+                                tracker.person, tracker.everyone, tracker.hands, tracker.face,
+                                tracker.least_face_px, identify_models(tracker.models));
+  for (const VideoPoint& point : options.follow)
+    how += std::format(" {} {} {}", point.at.x, point.at.y, point.time_s);
   return make_once<VideoTracks>(cache, video.info().path, how, monitor, [&](const Monitor& own) {
     return track_video(video, options, own);
   });

@@ -1,6 +1,7 @@
 #include "flags.hpp"
 
 #include <charconv>
+#include <format>
 #include <ranges>
 
 #include "baolero/core/limits.hpp"
@@ -45,8 +46,8 @@ Flags cast_flags(FilmOptions& film) {
   return Flags{{"--avatar",
                 "NAME|FILE",
                 &film.avatars,
-                "bun (default), pony, boy, girl, mei, or a 3D or 2D avatar's file; a dance or a "
-                "story takes several",
+                "bun (default), pony, boy, girl, mei, or a 3D or 2D avatar's file; a dance, a "
+                "story or a group's capture takes several",
                 {.words = {"bun", "pony", "boy", "girl", "mei"}}},
                bone_map_flag(film.bone_map),
                outfits_flag(film.outfits),
@@ -169,6 +170,18 @@ Flag person_flag(TrackerOptions& tracker) {
           {.range = {{1, limits::max_people}}}};
 }
 
+Flag people_flag(TrackerOptions& tracker) {
+  const auto parse = [&tracker](const std::string& text) {
+    tracker.everyone = text == "all";
+    if (tracker.everyone || (parse_number(text, tracker.person) && tracker.person >= 1 &&
+                             tracker.person <= limits::max_people))
+      return std::string();
+    return std::format("{} is not all, or a number from 1 to {}", text, limits::max_people);
+  };
+  return {"--person", "N|all", parse,
+          "Follow the Nth person from the left, or all the dancers (default: the most prominent)"};
+}
+
 Flag voice_flag(std::string& voice) {
   return {"--voice{auto}", "", &voice,
           "Speak the lines through espeak-ng; --voice=NAME picks a voice"};
@@ -183,14 +196,14 @@ Flags backend_flags(BackendOptions& backends) {
           {"--plugin", "FILE", &backends.plugins, "A library that adds a kind of 2D figure"}};
 }
 
-Flags tracking_flags(TrackerOptions& tracker) {
+Flags tracking_flags(TrackerOptions& tracker, const Flag& person) {
   return {choice_flag(
               "--quality", tracker.quality,
               {{"fast", Quality::fast}, {"balanced", Quality::balanced}, {"best", Quality::best}},
               "The models: fast, balanced (default) or best"),
           {"--no-hands", "", [&tracker] { tracker.hands = false; }, "Do not track the fingers"},
           {"--no-face", "", [&tracker] { tracker.face = false; }, "Do not track the face"},
-          person_flag(tracker),
+          person,
           models_flag(tracker.models)};
 }
 

@@ -34,9 +34,11 @@ Flag outfits_flag(std::vector<std::filesystem::path>& outfits);
 Flag bone_map_flag(std::filesystem::path& path);
 Flag models_flag(std::filesystem::path& folder);
 Flag person_flag(TrackerOptions& tracker);
+/// The same flag, which also takes `all`.
+Flag people_flag(TrackerOptions& tracker);
 Flag voice_flag(std::string& voice);
 Flags backend_flags(BackendOptions& backends);
-Flags tracking_flags(TrackerOptions& tracker);
+Flags tracking_flags(TrackerOptions& tracker, const Flag& person);
 Flags move_flags(std::filesystem::path& folder, std::uint32_t& seed);
 Flags motion_flags(std::string& clip, std::filesystem::path& map);
 

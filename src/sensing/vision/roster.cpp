@@ -1,0 +1,243 @@
+#include "roster.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <ranges>
+
+#include "baolero/core/filter.hpp"
+#include "search.hpp"
+
+namespace baolero {
+namespace {
+
+/// Below this, a body that is found is not the one that was lost.
+constexpr float least_match = 0.42f;
+/// How much more alike another body must be to take over.
+constexpr float clear_lead = 0.12f;
+/// How long to wait for the right person before taking a stranger, as after a cut.
+constexpr double patience_alone_s = 0.7;
+constexpr double patience_in_company_s = 3;
+/// Hips that are closer than this many sides of a region belong to bodies that overlap.
+constexpr float overlap_sides = 0.15f;
+
+/// A person's body in one frame. One who was not read in it keeps their last.
+struct Holding {
+  TrackedPerson* person;
+  std::optional<PersonEstimate> body;
+  Appearance look;
+  bool fresh = false;
+  bool swapped = false;
+
+  float likeness_to(const Holding& other) const { return person->look.likeness(other.look); }
+};
+
+/// Of two on one body, the one that it suits less lets go.
+void part_twins(Holding& a, Holding& b, double time_s) {
+  if (!a.body || !b.body || !coincide(*a.body, *b.body)) return;
+  const Holding& shown = a.fresh ? a : b;
+  const PersonEstimate body = a.fresh ? *a.body : *b.body;
+  const auto right_to_it = [&](const TrackedPerson& person) {
+    return match(person, body, shown.look, time_s) + (person.dancer ? clear_lead / 2 : 0) -
+           0.3f * std::abs(std::log(body.region.side / person.path.region.side));
+  };
+  (right_to_it(*a.person) < right_to_it(*b.person) ? a : b).body.reset();
+}
+
+/// Two who have crossed may have left on each other's bodies.
+void undo_swap(Holding& a, Holding& b) {
+  if (!a.body || !b.body || !a.fresh || !b.fresh) return;
+  const float gain_a = a.likeness_to(b) - a.likeness_to(a);
+  const float gain_b = b.likeness_to(a) - b.likeness_to(b);
+  if (std::min(gain_a, gain_b) < 0 || gain_a + gain_b < 2 * clear_lead) return;
+  std::swap(a.body, b.body);
+  std::swap(a.look, b.look);
+  a.swapped = b.swapped = true;
+}
+
+/// Whether the body is more like that of somebody who was lost nearby, or not like a bystander's.
+bool has_slid(const Holding& held, const PersonEstimate& body,
+              const std::list<TrackedPerson>& people, double time_s) {
+  const float own = held.likeness_to(held);
+  if (!held.person->dancer && own < least_match) return true;
+  return own < doubtful_likeness && std::ranges::any_of(
+                                        people,
+                                        [&](const TrackedPerson& other) {
+                                          return !other.following && other.last &&
+                                                 other.distance_to(body, time_s) < 0.5f &&
+                                                 other.look.likeness(held.look) >
+                                                     std::max(own + clear_lead, doubtful_likeness);
+                                        });
+}
+
+/// Whether a body that nobody follows may be this person's.
+bool may_take(const Roster& roster, const TrackedPerson& person, const PersonEstimate& body,
+              const Appearance& look, double time_s) {
+  const float likeness = person.look.likeness(look);
+  if (person.following)
+    return person.likeness < doubtful_likeness && likeness > person.likeness + clear_lead;
+  if (match(person, body, look, time_s) > least_match) return true;
+  if (!person.dancer) return false;
+  // Light can change the colours, but a dancer cannot go far in a moment.
+  constexpr double moment_s = 1.5;
+  constexpr double sides_a_second = 1.5;
+  const bool alone = roster.most_people == 1;
+  const double lost_s = time_s - person.path.seen_s;
+  const bool near = person.distance_to(body, time_s) < 0.5 + sides_a_second * lost_s;
+  if (person.last && near && lost_s < moment_s &&
+      (alone || likeness > least_match / 2 || lost_s > patience_alone_s))
+    return true;
+  if (alone) return lost_s > patience_alone_s && !roster.everyone;
+  const auto dancers = std::ranges::count_if(roster.people, &TrackedPerson::dancer);
+  return lost_s > patience_in_company_s && person.last && dancers == 1 && !roster.everyone;
+}
+
+}  // namespace
+
+float match(const TrackedPerson& person, const PersonEstimate& body, const Appearance& look,
+            double time_s) {
+  return person.look.likeness(look) - 0.3f * std::min(person.distance_to(body, time_s), 1.f);
+}
+
+Mask Roster::mask_for(const TrackedPerson* person, double time_s) const {
+  Mask mask;
+  for (const TrackedPerson& each : people) {
+    if (!each.last) continue;
+    const Vec2 shift = each.path.predict(time_s).centre - each.path.region.centre;
+    if (&each == person)
+      mask.keep(*each.last, shift);
+    else if (each.following && (!person || person->distance_to(*each.last, time_s) < 1))
+      mask.hide(*each.last, shift);
+  }
+  return mask;
+}
+
+bool Roster::is_taken(const PersonEstimate& body) const {
+  return std::ranges::any_of(people, [&](const TrackedPerson& person) {
+    return person.following && person.last && is_same_body(*person.last, body);
+  });
+}
+
+void Roster::settle(std::span<const Claim> claims, const Image& picture, double time_s) {
+  std::vector<Holding> all;
+  for (TrackedPerson& person : people) {
+    if (!person.following) continue;
+    const auto claim = std::ranges::find(claims, &person, &Claim::person);
+    const bool fresh = claim != claims.end();
+    const auto& body = fresh ? claim->body : person.last;
+    all.push_back(
+        {&person, body, fresh && body ? Appearance(picture, body->marks) : Appearance(), fresh});
+  }
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    for (std::size_t k = 0; k < i; ++k) {
+      if (all[i].fresh || all[k].fresh) part_twins(all[k], all[i], time_s);
+      undo_swap(all[k], all[i]);
+    }
+  }
+  for (const Holding& held : all) {
+    TrackedPerson& person = *held.person;
+    if (!held.body || (held.fresh && has_slid(held, *held.body, people, time_s))) {
+      person.following = false;
+      continue;
+    }
+    if (!held.fresh) continue;
+    const PersonEstimate& body = *held.body;
+    if (held.swapped) person.jump_to(body, time_s);
+    person.likeness = held.likeness_to(held);
+    // Clothes are learnt slowly while they may be another's.
+    const bool overlapped = std::ranges::any_of(people, [&](const TrackedPerson& other) {
+      return &other != &person && other.following &&
+             other.distance_to(body, time_s) < overlap_sides;
+    });
+    const bool doubt = person.likeness < doubtful_likeness && most_people > 1;
+    const double half_life_s = doubt || overlapped ? 10 : 1.5;
+    person.look.learn(held.look, 1 - std::exp2((person.path.seen_s - time_s) / half_life_s));
+    person.path.move(body.region, time_s);
+    person.last = body;
+  }
+}
+
+std::vector<TrackedPerson*> Roster::recognise(std::vector<PersonEstimate>& bodies,
+                                              const Image& picture, double time_s) {
+  std::erase_if(bodies, [&](const PersonEstimate& body) { return is_taken(body); });
+  const auto in_view =
+      std::ranges::count_if(people, &TrackedPerson::following) + std::ssize(bodies);
+  most_people = std::max(most_people, static_cast<int>(in_view));
+  auto looks =
+      tabulate(bodies.size(), [&](std::size_t i) { return Appearance(picture, bodies[i].marks); });
+  std::vector<TrackedPerson*> found;
+  while (true) {
+    TrackedPerson* best = nullptr;
+    std::ptrdiff_t its_body = 0;
+    float best_match = std::numeric_limits<float>::lowest();
+    for (TrackedPerson& person : people) {
+      for (std::ptrdiff_t i = 0; i < std::ssize(bodies); ++i) {
+        const float suits = match(person, bodies[i], looks[i], time_s);
+        if (suits <= best_match || !may_take(*this, person, bodies[i], looks[i], time_s)) continue;
+        std::tie(best, its_body, best_match) = std::tuple(&person, i, suits);
+      }
+    }
+    if (!best) return found;
+    best->jump_to(bodies[its_body], time_s);
+    found.push_back(best);
+    bodies.erase(bodies.begin() + its_body);
+    looks.erase(looks.begin() + its_body);
+  }
+}
+
+TrackedPerson& Roster::add(const PersonEstimate& body, const Image& picture, double time_s) {
+  TrackedPerson& person = people.emplace_back();
+  person.id = ++last_id;
+  person.look = Appearance(picture, body.marks);
+  person.jump_to(body, time_s);
+  return person;
+}
+
+std::vector<TrackedPerson*> Roster::promote() {
+  std::vector<TrackedPerson*> waiting;
+  float largest_px = 0;
+  int room = max_tracked_dancers;
+  for (TrackedPerson& person : people) {
+    if (!person.following) continue;
+    largest_px = std::max(largest_px, person.path.region.side);
+    if (person.dancer)
+      --room;
+    else
+      waiting.push_back(&person);
+  }
+  const auto side_px = [](const TrackedPerson* person) { return person->path.region.side; };
+  std::erase_if(waiting,
+                [&](auto* each) { return side_px(each) < least_dancer_size * largest_px; });
+  std::ranges::stable_sort(waiting, std::greater(), side_px);
+  waiting.resize(std::min<std::size_t>(waiting.size(), std::max(room, 0)));
+  for (TrackedPerson* person : waiting) person->dancer = true;
+  return waiting;
+}
+
+void Roster::limit_bystanders(std::size_t most, double time_s) {
+  std::multimap<float, TrackedPerson*> by_distance;
+  for (TrackedPerson& person : people)
+    if (person.following && !person.dancer)
+      by_distance.emplace(distance_to_dancers(person, time_s), &person);
+  for (const auto& [distance, person] : by_distance | std::views::drop(most))
+    person->following = false;
+}
+
+float Roster::distance_to_dancers(const TrackedPerson& bystander, double time_s) const {
+  float least = std::numeric_limits<float>::max();
+  for (const TrackedPerson& person : people)
+    if (person.dancer && bystander.last)
+      least = std::min(least, person.distance_to(*bystander.last, time_s));
+  return least;
+}
+
+void Roster::forget(double time_s) {
+  constexpr double memory_s = 10;
+  constexpr std::size_t least_frames_to_keep = 60;
+  std::erase_if(people, [&](const TrackedPerson& person) {
+    if (person.following || time_s - person.path.seen_s < memory_s) return false;
+    return !person.dancer || (everyone && person.log.frames_found() < least_frames_to_keep);
+  });
+}
+
+}  // namespace baolero

@@ -1,0 +1,89 @@
+#include "scout.hpp"
+
+#include <algorithm>
+
+#include "second_look.hpp"
+
+namespace baolero {
+namespace {
+
+/// The wait between searches grows by its first value each time, up to its longest.
+struct SearchPace {
+  double first_s, longest_s;
+};
+
+constexpr SearchPace pace_for_the_first{0.1, 0.5};
+constexpr SearchPace pace_for_the_lost{0.1, 0.5};
+constexpr SearchPace pace_for_the_lost_live{0.03, 0.5};
+constexpr SearchPace pace_for_a_swap{0.2, 2};
+
+/// A dancer who is hard to read may have a neighbour who is not yet masked.
+constexpr SearchPace pace_for_neighbours{1, 4};
+
+constexpr std::size_t close_views_a_search = 3;
+constexpr double probing_s = 1.5;
+constexpr double newcomers_every_s = 0.5;
+
+bool is_lost(const TrackedPerson& person) { return person.dancer && !person.following; }
+
+}  // namespace
+
+bool Scout::search_is_due(const Roster& roster, double time_s, bool live) const {
+  const auto after = [&](SearchPace pace) {
+    return time_s >= searched_s_ + std::min(pace.first_s * vain_searches_, pace.longest_s);
+  };
+  if (std::ranges::none_of(roster.people, &TrackedPerson::dancer)) return after(pace_for_the_first);
+  if (roster.everyone && time_s >= searched_s_ + newcomers_every_s) return true;
+  return std::ranges::any_of(roster.people, [&](const TrackedPerson& person) {
+    if (!person.dancer) return false;
+    if (!person.following) return after(live ? pace_for_the_lost_live : pace_for_the_lost);
+    if (person.likeness < doubtful_likeness && (!live || roster.most_people > 1))
+      return after(pace_for_a_swap);
+    return !live && person.last && is_unsure(*person.last) && after(pace_for_neighbours);
+  });
+}
+
+std::vector<PersonEstimate> Scout::search(Landmarker& landmarker, const Roster& roster,
+                                          const Image& picture, double time_s, bool thorough) {
+  std::vector<Region> views = wide_views(picture.size);
+  const std::vector<Region> close = close_views(picture.size);
+  const bool some_close = vain_searches_ > 0 || roster.everyone;
+  for (std::size_t i = 0; i < close.size(); ++i)
+    if (thorough || (some_close && i < close_views_a_search))
+      views.push_back(close[turn_++ % close.size()]);
+  std::vector<Region> last_places;
+  for (const TrackedPerson& person : roster.people) {
+    if (!is_lost(person)) continue;
+    if (roster.everyone && time_s - person.path.seen_s > 2 * probing_s) continue;
+    const Region place = person.path.predict(time_s);
+    // The detector knows only faces that are upright, and misses a back that is turned.
+    views.push_back({place.centre, 1.3f * place.side, 90 * degree * (vain_searches_ % 4)});
+    last_places.push_back({place.centre, 1.2f * place.side});
+  }
+  searched_s_ = time_s;
+  ++vain_searches_;
+
+  std::vector<Region> leads = detector_.find(picture, views);
+  leads.insert(leads.end(), last_places.begin(), last_places.end());
+  std::erase_if(leads, [&](const Region& lead) {
+    return std::ranges::any_of(roster.people, [&](const TrackedPerson& person) {
+      return person.following && is_same_lead(lead, person.path.region);
+    });
+  });
+  return confirm_people(landmarker, picture, leads, Mask());
+}
+
+std::optional<PersonEstimate> probe(Landmarker& landmarker, TrackedPerson& dancer,
+                                    const Image& picture, double time_s, const Mask& mask) {
+  constexpr std::array turns_degrees{0.f, 90.f, -90.f, 180.f};
+  constexpr float least_certainty = 0.45f;
+  if (!dancer.last || time_s - dancer.path.seen_s > probing_s) return std::nullopt;
+  Region region = dancer.path.predict(time_s);
+  const int turn = dancer.probes++ % 5;
+  region.angle = turn == 0 ? 0 : region.angle + turns_degrees[turn - 1] * degree;
+  region.side *= 1.15f;
+  auto body = landmarker.home_in(picture, region, mask);
+  return body && body->certainty > least_certainty ? body : std::nullopt;
+}
+
+}  // namespace baolero

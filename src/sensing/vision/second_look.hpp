@@ -1,0 +1,55 @@
+#pragma once
+
+#include <future>
+
+#include "landmarker.hpp"
+
+namespace baolero {
+
+/// Whether a reading may well be wrong, in the whole or in a limb that it takes to be in view.
+bool is_unsure(const PersonEstimate& body);
+
+/// Takes from `better` only the limbs on which the two disagree, or all if their trunks do. Two
+/// models place every landmark a little differently, which would otherwise flicker.
+PersonEstimate mend(const PersonEstimate& body, const PersonEstimate& better);
+
+/// Reads a body again where the first reading is unsure: from a better region, at other angles, and
+/// with the heavy model, which is loaded when it is first needed. The extra work is rationed by the
+/// video's own time, so the results do not depend on the machine. The less that is left of the
+/// ration, the worse a reading must be to get any.
+class SecondLook {
+ public:
+  /// What the first reading was of.
+  struct View {
+    const Image& picture;
+    Region region;
+    const Mask& mask;
+  };
+
+  explicit SecondLook(const TrackerOptions& options);
+
+  /// Adds to the ration for the time since the last call.
+  void earn(double time_s, int dancers);
+  /// Takes other work from the ration, counted in readings by the full model.
+  void spend(float readings) { credit_ = std::max(credit_ - readings, 0.f); }
+
+  /// The best that it finds, which may be `body` itself.
+  std::optional<PersonEstimate> improve(Landmarker& landmarker, const View& view,
+                                        std::optional<PersonEstimate> body);
+
+ private:
+  /// Null if there is none. Unless it is `urgent`, also in the first moments of its loading.
+  Landmarker* heavy_model(bool urgent);
+
+  std::filesystem::path models_;
+  bool has_heavy_;
+  std::future<Result<Landmarker>> loading_;
+  double loaded_s_ = 0;
+  std::optional<Landmarker> heavy_;
+
+  float credit_;
+  std::optional<double> time_s_;
+  std::size_t turn_ = 0;
+};
+
+}  // namespace baolero
