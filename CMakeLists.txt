@@ -133,6 +133,9 @@ set(render_loops resolve mipmaps raster/raster_bins raster/raster_corners raster
   raster/raster_tiles)
 list(TRANSFORM render_loops REPLACE ".+" "src/output/render/\\0.cpp")
 baolero_vectorise(${render_loops} src/sensing/vision/region.cpp)
+set(background_loops feature_grid grey_picture patch)
+list(TRANSFORM background_loops REPLACE ".+" "src/sensing/vision/background/\\0.cpp")
+baolero_vectorise(${background_loops})
 # The same goes for the loops over every frame of sound, and for tone mapping.
 set(sound_loops bars beat_filter beatnet chunks dense listen spectrum tcn tcn_input)
 list(TRANSFORM sound_loops REPLACE ".+" "src/sensing/music/\\0.cpp")
