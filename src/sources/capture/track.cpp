@@ -6,6 +6,7 @@
 
 #include "baolero/core/channel.hpp"
 #include "baolero/core/limits.hpp"
+#include "baolero/vision/background_tracker.hpp"
 #include "track_findings.hpp"
 
 namespace baolero {
@@ -80,7 +81,7 @@ Result<> aim_tracker(PersonTracker& tracker, const VideoInfo& info, Size size, V
 
 Result<std::vector<Tracking>> follow(Channel<Picture>& pictures, const VideoInfo& info, Size size,
                                      const TrackOptions& options, double length_s,
-                                     const Monitor& monitor) {
+                                     BackgroundTracker& background, const Monitor& monitor) {
   auto tracker = PersonTracker::create(options.tracker);
   if (!tracker) return std::unexpected(tracker.error());
   for (const VideoPoint& point : options.follow)
@@ -88,6 +89,7 @@ Result<std::vector<Tracking>> follow(Channel<Picture>& pictures, const VideoInfo
       return std::unexpected(aimed.error());
   while (auto picture = pictures.pop()) {
     monitor.progress("Finding the dancer", picture->time_s - options.start_s, length_s);
+    background.add(picture->image, picture->time_s, boxes_around(tracker->people()));
     const auto added = monitor.proceed().and_then(
         [&] { return tracker->add(std::move(picture->image), picture->time_s); });
     if (!added) return std::unexpected(added.error());
@@ -99,7 +101,8 @@ Result<std::vector<Tracking>> follow(Channel<Picture>& pictures, const VideoInfo
 /// wider than those, and leaves the video there.
 Result<std::vector<Tracking>> track_at_size(VideoReader& video, Size size,
                                             const TrackOptions& options, double length_s,
-                                            const Monitor& monitor) {
+                                            BackgroundTracker& background, const Monitor& monitor) {
+  background = {};
   Channel<Picture> pictures(4);
   auto decoding = std::async(std::launch::async, [&] {
     const Closer closer(pictures);
@@ -107,7 +110,7 @@ Result<std::vector<Tracking>> track_at_size(VideoReader& video, Size size,
   });
   auto tracking = [&] {
     const Closer closer(pictures);
-    return follow(pictures, video.info(), size, options, length_s, monitor);
+    return follow(pictures, video.info(), size, options, length_s, background, monitor);
   }();
   const Result<> decoded = decoding.get();
   if (!tracking) return std::unexpected(tracking.error());
@@ -140,7 +143,8 @@ Result<VideoTracks> track_video(VideoReader& video, const TrackOptions& options,
     return std::unexpected(length.error());
 
   Size size = analysis_size(video.size());
-  auto tracked = track_at_size(video, size, options, length_s, monitor);
+  BackgroundTracker background;
+  auto tracked = track_at_size(video, size, options, length_s, background, monitor);
   // A video that grows wider is tracked again, on pictures in which each frame has its full height.
   if (tracked && tracked->empty()) {
     const auto widest = find_widest_frame(video, options, monitor);
@@ -149,13 +153,13 @@ Result<VideoTracks> track_video(VideoReader& video, const TrackOptions& options,
     if (!again) return std::unexpected(again.error());
     video = std::move(*again);
     size = analysis_size(*widest);
-    tracked = track_at_size(video, size, options, length_s, monitor);
+    tracked = track_at_size(video, size, options, length_s, background, monitor);
   }
   if (!tracked) return std::unexpected(tracked.error());
   if (auto found = check_findings(*tracked, path.string(), options, monitor); !found)
     return std::unexpected(found.error());
   if (const auto damage = video.damage()) monitor.warn(*damage);
-  VideoTracks tracks;
+  VideoTracks tracks{.background = background.finish()};
   for (Tracking& tracking : *tracked)
     tracks.dancers.push_back({size, options.start_s, std::min(video.until_s(), options.end_s),
                               std::move(tracking.sightings), std::move(tracking.doubts)});
