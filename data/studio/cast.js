@@ -3,7 +3,7 @@ import { address, get } from "./api.js";
 import { askForFile, byId, checkbox, chip, fill, labelled, make, menu, toggled } from "./dom.js";
 import { named, say } from "./language.js";
 import { attempt } from "./problems.js";
-import { castSize, catalogue, change, fileName, state, upload, watch } from "./state.js";
+import { capturing, castSize, catalogue, change, fileName, mostDancers, state, upload, watch } from "./state.js";
 
 /** @typedef {{credit: string, flat: boolean, expressions: string[], items: string[]}} Facts */
 
@@ -22,6 +22,28 @@ const castsItself = () => state.view === "film" && (state.command === "story" ||
 function chosen() {
   const picked = state.avatars.slice(0, castSize());
   return picked.length > 0 || castsItself() ? picked : ["bun"];
+}
+
+/** Whether several dancers were clicked, who each have an avatar. */
+const castsByDancer = () => capturing() && !state.everyone && state.follow.length > 1;
+
+/** The avatar of each dancer who was clicked. Too few are dealt round again, as the engine does. */
+const dancersAvatars = () => state.follow.map((_, i) => chosen()[i % chosen().length]);
+
+/** A further dancer gets an avatar that nobody has yet, while there is one. @param {number[]} place */
+export function addDancer(place) {
+  if (state.follow.length >= mostDancers) return;
+  const taken = dancersAvatars();
+  const next = [...state.avatars, ...catalogue.cast].find((name) => !taken.includes(name)) ?? catalogue.cast[0];
+  change({ follow: [...state.follow, place], dancer: taken.length, everyone: false, avatars: taken.length > 0 ? [...taken, next] : state.avatars });
+}
+
+/** @param {number} index */
+export function removeDancer(index) {
+  const others = (/** @type {unknown} */ _, /** @type {number} */ i) => i !== index;
+  const avatars = castsByDancer() ? dancersAvatars().filter(others) : state.avatars;
+  change({ follow: state.follow.filter(others), dancer: 0, avatars });
+  attempt(byId("cast-problem"), () => recast(avatars));
 }
 
 /** @type {(names: string[]) => Promise<Facts[]>} */
@@ -47,6 +69,7 @@ async function recast(avatars) {
 /** @param {string} name */
 function pick(name) {
   const now = chosen();
+  if (castsByDancer()) return recast(dancersAvatars().map((old, i) => (i === state.dancer ? name : old)));
   if (castSize() > 1) return recast(toggled(now, name).slice(-castSize()));
   return recast(now.includes(name) && castsItself() ? [] : [name]);
 }
@@ -55,18 +78,32 @@ function pick(name) {
 export async function takeAvatar(file) {
   const facts = await upload("avatars", file);
   known.set(facts.file, facts);
-  if (!chosen().includes(facts.file)) await pick(facts.file);
+  if (castsByDancer() || !chosen().includes(facts.file)) await pick(facts.file);
 }
 
 /** @param {string} name */
+const titleOf = (name) => (name.includes("/") ? fileName(name) : named(name));
+
+/** @param {string} name */
 function tile(name) {
-  const place = chosen().indexOf(name);
+  const places = (castsByDancer() ? dancersAvatars() : chosen()).flatMap((other, i) => (other === name ? [i + 1] : []));
+  const pressed = castsByDancer() ? places.includes(state.dancer + 1) : places.length > 0;
   const picture = pictures.get(name) ?? make("img", { src: address("portrait", { name }), alt: "", draggable: false });
   pictures.set(name, picture);
-  const title = name.includes("/") ? fileName(name) : named(name);
+  const title = titleOf(name);
   const onclick = () => attempt(byId("cast-problem"), () => pick(name));
-  return make("button", { name, title, onclick, ariaPressed: String(place >= 0) }, picture, make("span", {}, title),
-    place >= 0 && castSize() > 1 && make("b", { ariaHidden: "true" }, String(place + 1)));
+  return make("button", { name, title, onclick, ariaPressed: String(pressed) }, picture, make("span", {}, title),
+    places.length > 0 && castSize() > 1 && make("b", { ariaHidden: "true" }, places.join(" ")));
+}
+
+function renderDancers() {
+  const entry = (/** @type {string} */ name, /** @type {number} */ dancer) =>
+    make("span", { className: "row unbroken" },
+      chip(`dancer-${dancer}`, `${dancer + 1} ${titleOf(name)}`, () => change({ dancer }), dancer === state.dancer),
+      make("button", { name: `remove-${dancer}`, className: "quiet", ariaLabel: `${say("removeDancer")} ${dancer + 1}`, onclick: () => removeDancer(dancer) }, "×"));
+  fill(byId("dancers"), capturing() && state.follow.length > 0 ? dancersAvatars().map(entry) : []);
+  const notes = [castsByDancer() && say("dancersNote"), state.follow.length >= mostDancers && say("mostDancers"), state.everyone && say("everyoneNote")];
+  byId("dancers-note").textContent = capturing() ? notes.filter(Boolean).join(" ") : "";
 }
 
 function renderAvatars() {
@@ -79,6 +116,7 @@ function renderAvatars() {
   const groups = state.view === "film" && ["dance", "story"].includes(state.command);
   const crowd = menu("crowd", say("crowd"), [["0", say("off")], ...crowdSizes], String(state.crowd), (size) => change({ crowd: Number(size) }));
   fill(byId("group"), [
+    capturing() && checkbox("everyone", say("everyone"), state.everyone, (everyone) => change({ everyone, follow: [], dancer: 0 })),
     groups && checkbox("group", say("several"), state.group, (group) => change({ group })),
     groups && state.command === "dance" && labelled(say("crowd"), crowd),
   ]);
@@ -113,7 +151,8 @@ async function renderDress() {
 }
 
 export function mountCast() {
-  const shared = /** @type {const} */ (["language", "view", "command", "avatars", "group", "crowd", "catalogue"]);
-  watch([...shared], renderAvatars);
+  const shared = /** @type {const} */ (["language", "view", "command", "avatars", "group", "crowd", "follow", "everyone", "catalogue"]);
+  watch([...shared, "dancer"], renderAvatars);
+  watch([...shared, "dancer"], renderDancers);
   watch([...shared, "outfits", "expressions"], () => attempt(byId("cast-problem"), renderDress));
 }

@@ -40,7 +40,7 @@ function render() {
 }
 
 export function mountExport() {
-  watch(["language", "command", "background", "formats"], render);
+  watch(["language", "command", "background", "replace", "formats"], render);
   byId("export").onclick = () =>
     attempt(byId("export-problem"), async () => {
       await post("jobs", { ...filmOrder(), orbit: state.orbit, formats: chosen() });

@@ -1,6 +1,7 @@
-/** The source of a capture, beside the preview. A click on it says whom to follow. */
+/** The source of a capture, beside the preview. A click on it adds a dancer to follow, or removes one. */
 import { getPicture } from "./api.js";
-import { byId, clamp, latestOnly, paint } from "./dom.js";
+import { addDancer, removeDancer } from "./cast.js";
+import { byId, clamp, fill, latestOnly, make, paint } from "./dom.js";
 import { player, sourceTime } from "./player.js";
 import { change, state, watch } from "./state.js";
 
@@ -9,12 +10,22 @@ const ring = byId("aim");
 /** Where the keys have moved the ring. @type {number[] | null} */
 let cursor = null;
 let shownTime = 0;
+/** A click this near a marker removes it. */
+const markerReachPx = 16;
 
-function placeRing() {
-  const at = cursor ?? (state.follow && Math.abs(state.follow[2] - shownTime) < 0.5 ? state.follow : null);
-  ring.hidden = !at;
-  if (at) Object.assign(ring.style, { left: `${100 * at[0]}%`, top: `${100 * at[1]}%` });
-  byId("unfollow").hidden = !state.follow || state.command !== "capture";
+/** @param {number[]} at */
+const positionOf = (at) => ({ left: `${100 * at[0]}%`, top: `${100 * at[1]}%` });
+
+/** A marker is faint at other moments than its own, when its dancer may be somewhere else. */
+function placeMarkers() {
+  ring.hidden = !cursor;
+  if (cursor) Object.assign(ring.style, positionOf(cursor));
+  fill(byId("markers"), state.follow.map((place, i) => {
+    const marker = make("b", { className: Math.abs(place[2] - shownTime) < 0.5 ? "" : "elsewhen" }, String(i + 1));
+    Object.assign(marker.style, positionOf(place));
+    return marker;
+  }));
+  byId("unfollow").hidden = state.follow.length === 0 || state.command !== "capture";
 }
 
 const draw = latestOnly(async () => {
@@ -25,24 +36,26 @@ const draw = latestOnly(async () => {
   byId("follow").hidden = !picture;
   if (picture instanceof ImageData) paint(canvas, picture);
   shownTime = time;
-  placeRing();
+  placeMarkers();
 });
 
 /** @param {number[]} at */
 function follow(at) {
   cursor = null;
-  change({ follow: [...at, shownTime].map((value) => Math.round(value * 1000) / 1000) });
+  const marked = state.follow.findIndex(([x, y]) => Math.hypot((x - at[0]) * canvas.clientWidth, (y - at[1]) * canvas.clientHeight) < markerReachPx);
+  if (marked >= 0) removeDancer(marked);
+  else addDancer([...at, shownTime].map((value) => Math.round(value * 1000) / 1000));
 }
 
 /** @param {KeyboardEvent} event */
 function steer(event) {
-  const [x, y] = cursor ?? state.follow ?? [0.5, 0.5];
+  const [x, y] = cursor ?? state.follow.at(-1) ?? [0.5, 0.5];
   const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
   if (step) cursor = [clamp(x + step[0] / 20, 0, 1), clamp(y + step[1] / 20, 0, 1)];
   else if (event.key === "Enter" || event.key === " ") follow([x, y]);
   else return;
   event.preventDefault();
-  placeRing();
+  placeMarkers();
 }
 
 export function mountFollow() {
@@ -50,13 +63,13 @@ export function mountFollow() {
   canvas.onkeydown = steer;
   canvas.onblur = () => {
     cursor = null;
-    placeRing();
+    placeMarkers();
   };
   byId("unfollow").onclick = () => {
-    change({ follow: null });
+    change({ follow: [], dancer: 0 });
     canvas.focus();
   };
   player.addEventListener("time", draw);
   watch(["command", "source", "start"], draw);
-  watch(["follow"], placeRing);
+  watch(["follow"], placeMarkers);
 }

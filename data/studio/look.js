@@ -3,7 +3,7 @@ import { askForFile, byId, checkbox, chip, fill, labelled, make } from "./dom.js
 import { named, say } from "./language.js";
 import { sourceTime } from "./player.js";
 import { attempt } from "./problems.js";
-import { catalogue, change, fileName, state, upload, watch } from "./state.js";
+import { capturing, catalogue, change, fileName, replacing, state, upload, watch } from "./state.js";
 
 const green = "#00b140";
 
@@ -40,6 +40,11 @@ function renderBackgrounds() {
     ...catalogue.backgrounds.map((file) => choice(file, fileName(file))),
     chip("add", say("ownFile"), () => askForFile((file) => attempt(byId("look-problem"), () => takeBackground(file)))),
   ]);
+}
+
+function renderReplace() {
+  fill(byId("footage"), [capturing() && checkbox("replace", say("replace"), state.replace, (replace) => change({ replace }))]);
+  byId("setting").hidden = replacing();
 }
 
 function renderCameraStyles() {
@@ -88,6 +93,7 @@ function renderExtras() {
 }
 
 export function mountLook() {
+  watch(["language", "view", "command", "replace"], renderReplace);
   watch(["language", "shape"], renderShapes);
   watch(["language", "view", "command", "set", "background"], renderSets);
   watch(["language", "background", "catalogue"], renderBackgrounds);

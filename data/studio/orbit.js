@@ -1,7 +1,7 @@
 /** Takes the camera round, by dragging or by keys. An export is made from the same place. */
 import { byId, clamp } from "./dom.js";
 import { say } from "./language.js";
-import { change, noOrbit, state, watch } from "./state.js";
+import { change, noOrbit, replacing, state, watch } from "./state.js";
 
 /** @type {Record<string, number[]>} */
 const keys = {
@@ -16,6 +16,7 @@ const keys = {
 
 /** @type {(from: number[], by: number[]) => void} */
 function turn([yaw, pitch, zoom], [round, up, closer]) {
+  if (replacing()) return;
   const turned = Math.round(yaw + round);
   change({
     orbit: [turned - 360 * Math.round(turned / 360), clamp(Math.round(pitch + up), -60, 60), clamp(Math.round(zoom * closer * 100) / 100, 0.5, 2.5)],
@@ -45,8 +46,9 @@ export function mountOrbit() {
     change({ orbit: noOrbit });
     picture.focus();
   };
-  watch(["language", "orbit", "command"], () => {
+  watch(["view", "command", "replace"], () => replacing() && change({ orbit: noOrbit }));
+  watch(["language", "orbit", "command", "replace"], () => {
     byId("recentre").hidden = String(state.orbit) === String(noOrbit);
-    byId("hint").textContent = say(state.command === "capture" ? "followHint" : "orbitHint");
+    byId("hint").textContent = say(replacing() ? "replaceHint" : state.command === "capture" ? "followHint" : "orbitHint");
   });
 }

@@ -92,8 +92,8 @@ function catchUp() {
   if (state.view !== "film") return abandon();
   const order = JSON.stringify({ ...filmOrder(), resolution: 0 });
   if (!state.command || order === asked) return;
-  const { command, source, start, end, follow, careful, fps } = state;
-  const tracked = JSON.stringify([command, source?.file, start, end, follow, careful, fps]);
+  const { command, source, start, end, follow, everyone, careful, fps } = state;
+  const tracked = JSON.stringify([command, source?.file, start, end, follow, everyone, careful, fps]);
   // Tracking is kept only once it is whole, so a change of looks waits for it.
   if (work && command === "capture" && tracked === tracking) return;
   const earlier = subject;

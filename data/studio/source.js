@@ -7,7 +7,7 @@ import { takeBackground } from "./look.js";
 import { attempt } from "./problems.js";
 import { catalogue, change, fileName, noOrbit, state, upload, watch } from "./state.js";
 
-const afresh = { start: 0, end: null, follow: null, orbit: noOrbit, audio: "" };
+const afresh = { start: 0, end: null, follow: [], dancer: 0, everyone: false, orbit: noOrbit, audio: "" };
 const commands = { video: "capture", song: "dance", motion: "play", script: "run" };
 
 /** @param {import("./state.js").Source} source */

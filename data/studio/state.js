@@ -11,6 +11,8 @@ import { get, Problem, put } from "./api.js";
 
 export const noOrbit = [0, 0, 1];
 
+export const mostDancers = 8;
+
 export const state = {
   version: 1,
   language: navigator.language.startsWith("zh") ? "zh" : "en",
@@ -36,7 +38,13 @@ export const state = {
   start: 0,
   end: /** @type {number | null} */ (null),
   orbit: noOrbit,
-  follow: /** @type {number[] | null} */ (null),
+  /** Where and when each dancer was clicked: across, down and the second. They take the avatars in this order. */
+  follow: /** @type {number[][]} */ ([]),
+  /** The dancer who takes the next avatar that is picked. */
+  dancer: 0,
+  everyone: false,
+  /** The avatars take the dancers' places in the footage. */
+  replace: false,
   careful: false,
   mirror: false,
   /** How many fill the floor of a dance, or 0 for no crowd. */
@@ -93,6 +101,8 @@ export async function restore() {
   } catch {
     return;
   }
+  // Earlier releases kept one dancer's place, or null.
+  if (!Array.isArray(state.follow?.[0])) state.follow = /** @type {any} */ (state.follow?.length ? [state.follow] : []);
   const files = [catalogue.sources, catalogue.avatars, catalogue.backgrounds, catalogue.outfits].flat();
   const present = (/** @type {string} */ name) => !name.includes("/") || files.includes(name);
   state.avatars = state.avatars.filter(present);
@@ -116,14 +126,20 @@ export async function upload(shelf, file, progress = () => {}) {
 /** @type {(reference: string) => string} */
 export const fileName = (reference) => reference.slice(reference.lastIndexOf("/") + 1);
 
+export const capturing = () => state.view === "film" && state.command === "capture";
+
+/** The footage then gives the picture's shape, its setting and its camera. */
+export const replacing = () => capturing() && state.replace;
+
 /** How many avatars the present command takes. */
 export function castSize() {
+  if (capturing()) return state.everyone ? mostDancers : Math.max(state.follow.length, 1);
   if (state.view === "live" || !state.group) return 1;
   return { dance: 10, story: 4 }[state.command] ?? 1;
 }
 
 /** Whether the format can hold the chosen background. @param {Format} format */
-export const holdsBackground = (format) => format.alpha || state.background !== "none";
+export const holdsBackground = (format) => format.alpha || replacing() || state.background !== "none";
 
 /** The first type of video that can hold the chosen background. */
 export const usualVideo = () => catalogue.formats.filter((format) => format.holds === "video" && holdsBackground(format))[0].name;
@@ -136,6 +152,7 @@ export function lookOrder() {
 
 /** The film as the studio is asked for it, but for the orbit, which a preview takes with each frame. */
 export function filmOrder() {
-  const { command, message, plan, start, end, follow, careful, crowd, seed, voice, noCaptions, audio } = state;
-  return { ...lookOrder(), command, source: state.source?.file, message, plan, start, end, follow, careful, crowd, seed, voice, noCaptions, audio };
+  const { command, message, plan, start, end, follow, everyone, replace, careful, crowd, seed, voice, noCaptions, audio } = state;
+  const { file: source, aspect } = state.source ?? {};
+  return { ...lookOrder(), command, source, aspect, message, plan, start, end, follow, everyone, replace, careful, crowd, seed, voice, noCaptions, audio };
 }

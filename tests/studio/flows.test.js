@@ -79,7 +79,9 @@ pageTest("a capture shows its source, and follows the dancer who is clicked", {}
     baolero("capture", sample("pair.mp4"), "--avatar", "boy", "--person", person, "-o", output("by-number.bvh"));
     return readFileSync(output("by-number.bvh"), "utf8");
   };
-  const [left, right] = [await followed(0.25, "pair.bvh"), await followed(0.75, "pair-2.bvh")];
+  const left = await followed(0.25, "pair.bvh");
+  await user.remade(() => user.button("Follow the main dancer").click());
+  const right = await followed(0.75, "pair-2.bvh");
   const angles = (bvh) => bvh.trim().split("\n").at(-15).split(" ").map(Number);
   const gap = (a, b) => angles(a).reduce((sum, angle, i) => sum + Math.abs(Math.sin(((angle - angles(b)[i]) * Math.PI) / 360)), 0);
   const [first, second] = [byNumber("1"), byNumber("2")];
@@ -91,6 +93,52 @@ pageTest("a capture shows its source, and follows the dancer who is clicked", {}
 
   await user.drop(sample("nobody.mp4"));
   await page.locator("#preview-problem").getByText("Use a video in which a person is clearly seen").waitFor();
+});
+
+pageTest("each dancer who is clicked gets an avatar, and may be replaced in the footage", {}, async ({ page, user, studio, output }) => {
+  const command = async () => (await user.exported()).locator("code").textContent();
+  const click = async (across) => {
+    const { width, height } = await page.locator("#original").boundingBox();
+    await user.remade(() => page.locator("#original").click({ position: { x: width * across, y: height * 0.5 } }));
+  };
+  await user.remade(() => user.drop(sample("pair.mp4")));
+  await user.button("MP4").click();
+  await user.button("BVH").click();
+
+  // An earlier release kept one dancer's place.
+  await page.evaluate((key) => localStorage.setItem(key, JSON.stringify({ ...JSON.parse(localStorage.getItem(key)), follow: [0.75, 0.5, 0.5] })), studio.folder);
+  await page.reload();
+  await user.settled();
+  await click(0.25);
+  assert.deepEqual(await page.locator("#markers b").allTextContents(), ["1", "2"]);
+  await user.remade(() => user.button("boy").click());
+  await user.button("1 bun").click();
+  await user.remade(() => user.button("girl").click());
+  assert.match(await command(), /--avatar girl --avatar boy .*--follow 0\.75,0\.5,0\.5 --follow 0\.2\d*,/);
+  assert.notEqual(readFileSync(output("pair.1.bvh"), "utf8"), readFileSync(output("pair.2.bvh"), "utf8"));
+  await user.frame(15);
+  await user.photograph("two dancers");
+
+  await click(0.75);
+  assert.match(await command(), /pair\.mp4'? --avatar boy --size \S+ --follow 0\.2\S+ --cache /);
+  await user.remade(() => page.getByLabel("Everyone").check());
+  assert.equal(await page.locator("#markers b").count(), 0);
+  assert.match(await command(), /--person all .*pair-2\.\{n\}\.bvh/);
+  assert.ok(readdirSync(output("")).includes("pair-2.2.bvh"));
+
+  // The footage's own setting and shape win over those that were chosen.
+  await user.remade(() => user.button("Transparent").click());
+  await user.remade(() => user.button("9:16").click());
+  await user.remade(() => page.getByLabel("Replace the dancers").check());
+  assert.ok(await user.button("Transparent").isHidden());
+  await user.button("BVH").click();
+  await user.button("MP4").click();
+  await page.locator('select[name="resolution"]').selectOption("360");
+  assert.match(await command(), /--replace-dancer --person all /);
+  const aspect = (path) => probe(path).streams[0].width / probe(path).streams[0].height;
+  assert.ok(Math.abs(aspect(output("pair.mp4")) - aspect(sample("pair.mp4"))) < 0.01);
+  await user.frame(15);
+  await user.photograph("replaced dancers");
 });
 
 pageTest("a message becomes a plan that can be edited, and all of it stays text", {}, async ({ page, user, output }) => {

@@ -1,6 +1,7 @@
 #include "order.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <format>
 #include <map>
 
@@ -17,9 +18,20 @@
 namespace baolero {
 namespace {
 
+/// Footage that is wider or taller than this gets bars.
+constexpr double widest_aspect = 2.4;
+
 bool is_hex_colour(std::string_view text) {
   return text.size() == 7 && text[0] == '#' &&
          text.find_first_not_of("0123456789abcdefABCDEF", 1) == std::string_view::npos;
+}
+
+std::string join_numbers(const nlohmann::json& value) {
+  std::string numbers;
+  for (const double number :
+       value.is_array() ? value.get<std::vector<double>>() : std::vector{value.get<double>()})
+    numbers += std::format("{}{:.10g}", numbers.empty() ? "" : ",", number);
+  return numbers;
 }
 
 /// Adds arguments one by one, and keeps the first failure.
@@ -41,7 +53,9 @@ class OrderReader {
     }
     if (command != "run") add_cast();
     add_picture();
-    add_scene();
+    if (!replaces_dancer()) add_scene();
+    // As one word, it cannot be taken for a flag.
+    if (!text("caption").empty()) order_.arguments.push_back("--caption=" + text("caption"));
     if (command == "live")
       add_live();
     else
@@ -66,7 +80,8 @@ class OrderReader {
   }
   bool on(const char* key) const { return has(key) && json_->at(key).get<bool>(); }
 
-  std::vector<std::string> list(const char* key) {
+  template <class T = std::string>
+  std::vector<T> list(const char* key) {
     if (!has(key)) return {};
     if (json_->at(key).size() <= limits::max_order_list) return json_->at(key);
     refuse(key);
@@ -99,13 +114,12 @@ class OrderReader {
   /// A number, or a list of them. It is left out if it is the default.
   void add_numbers(const char* key, const char* flag, std::string_view usual = "") {
     if (!has(key)) return;
-    const nlohmann::json& value = json_->at(key);
-    std::string numbers;
-    for (const double number :
-         value.is_array() ? value.get<std::vector<double>>() : std::vector{value.get<double>()})
-      numbers += std::format("{}{:.10g}", numbers.empty() ? "" : ",", number);
-    if (numbers != usual) add(flag, numbers);
+    if (const std::string numbers = join_numbers(json_->at(key)); numbers != usual)
+      add(flag, numbers);
   }
+
+  /// The footage then gives the picture's shape, its setting and its camera.
+  bool replaces_dancer() const { return text("command") == "capture" && on("replace"); }
 
   void add_cast() {
     for (const std::string& name : list("avatars"))
@@ -126,8 +140,15 @@ class OrderReader {
     }
     // The shorter side, as in 720p.
     const double side = purpose_ == Purpose::preview ? 432 : json_->value("resolution", 720.);
-    add("--size", std::format("{:.0f}x{:.0f}", side * shape->second.width / 9,
-                              side * shape->second.height / 9));
+    if (const double aspect = json_->value("aspect", 0.); replaces_dancer() && aspect > 0) {
+      const auto even = [](double length) { return 2 * std::round(length / 2); };
+      const double longer = even(side * std::min(std::max(aspect, 1 / aspect), widest_aspect));
+      add("--size",
+          std::format("{:.0f}x{:.0f}", aspect < 1 ? side : longer, aspect < 1 ? longer : side));
+    } else {
+      add("--size", std::format("{:.0f}x{:.0f}", side * shape->second.width / 9,
+                                side * shape->second.height / 9));
+    }
     add_numbers("fps", "--fps", "30");
   }
 
@@ -145,16 +166,26 @@ class OrderReader {
       if (style != "still" && style != "follow") refuse("cameraStyle");
       add("--camera", style);
     }
-    // As one word, it cannot be taken for a flag.
-    if (!text("caption").empty()) order_.arguments.push_back("--caption=" + text("caption"));
+  }
+
+  /// Returns whether there may be several dancers.
+  bool add_capture() {
+    if (on("careful")) add("--quality", "best");
+    add_switch("replace", "--replace-dancer");
+    if (on("everyone")) {
+      add("--person", "all");
+      return true;
+    }
+    const auto places = list<std::vector<double>>("follow");
+    for (const std::vector<double>& place : places) add("--follow", join_numbers(place));
+    return places.size() > 1;
   }
 
   void add_film(const std::string& command) {
     add_numbers("start", "--start", "0");
     add_numbers("end", "--end");
-    add_numbers("orbit", "--orbit", "0,0,1");
-    if (command == "capture" && on("careful")) add("--quality", "best");
-    if (command == "capture") add_numbers("follow", "--follow");
+    if (!replaces_dancer()) add_numbers("orbit", "--orbit", "0,0,1");
+    const bool several_dancers = command == "capture" && add_capture();
     if (command == "dance" || command == "story") add_numbers("seed", "--seed", "0");
     if (command == "dance") add_numbers("crowd", "--crowd", "0");
     const bool casts_itself = command == "story" || command == "run";
@@ -163,7 +194,7 @@ class OrderReader {
     else
       add_switch("mirror", "--mirror");
     // A crowd would be hundreds of files, so it gets one dancer and the engine's warning.
-    order_.numbered = (casts_itself || list("avatars").size() > 1) &&
+    order_.numbered = (casts_itself || several_dancers || list("avatars").size() > 1) &&
                       !std::ranges::contains(order_.arguments, "--crowd");
     if ((command == "play" || command == "story") && !text("audio").empty())
       add("--audio", file("sources", text("audio")));
