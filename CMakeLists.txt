@@ -129,7 +129,7 @@ target_compile_definitions(baolero_render PRIVATE BAOLERO_LAVAPIPE="${BAOLERO_LA
 # The page changes more often than the code that serves it.
 set_source_files_properties(src/commands/studio/page.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-set(render_loops resolve mipmaps raster/raster_bins raster/raster_corners raster/raster_floor
+set(render_loops resolve mipmaps shadow_map raster/raster_bins raster/raster_corners raster/raster_floor
   raster/raster_tiles)
 list(TRANSFORM render_loops REPLACE ".+" "src/output/render/\\0.cpp")
 baolero_vectorise(${render_loops} src/sensing/vision/region.cpp)

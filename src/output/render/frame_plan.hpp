@@ -48,6 +48,11 @@ struct FramePlan {
   std::vector<DrawCall> solid, blended;
 };
 
+/// A painted background is footage, which has a floor at y = 0 and was filmed from any distance.
+inline bool stands_in_footage(const SceneFrame& scene) {
+  return !scene.backdrop.visible && scene.paint_background;
+}
+
 /// Fills a plan anew. `models` has the model of each of the scene's instances.
 void plan_frame(const SceneFrame& scene, std::span<Model* const> models, Size size,
                 FramePlan& plan);

@@ -105,8 +105,9 @@ void plan_view(const SceneFrame& scene, Size size, FramePlan& plan) {
   if (!scene.backdrop.visible) plan.ground = FramePlan::Ground::none;
   // A set's shadows have a deeper tint, and the blobs under one body lie over each other.
   for (BlobShadow& blob : plan.blobs) blob.darkness *= has_set ? 0.6f : 1;
-  const Mat4 view_projection =
-      deep ? deep_projection(scene.camera, size) : scene.camera.view_projection(size.aspect());
+  const Mat4 view_projection = deep || stands_in_footage(scene)
+                                   ? deep_projection(scene.camera, size)
+                                   : scene.camera.view_projection(size.aspect());
   plan.data = frame_data(view_projection, scene.camera, scene.backdrop, size);
 
   AreaFinder finder(view_projection, size);

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "baolero/core/compositing.hpp"
+#include "caught_shadow.hpp"
 #include "cutouts.hpp"
 #include "drawer.hpp"
 
@@ -117,6 +118,7 @@ Result<Image> Renderer::draw(const SceneFrame& scene) try {
       state.with_drawer([&](gpu::MeshDrawer& drawer) { return drawer.draw(state.plan); });
   gpu::paint_cutouts(picture, scene, models, state.plan.data.view_projection,
                      state.plan.keeps_depth ? state.drawer->depths() : std::span<const float>());
+  if (gpu::stands_in_footage(scene)) gpu::catch_shadows(picture, state.plan);
   return picture;
 } catch (const std::exception& cause) {
   return drawing_failure(cause);

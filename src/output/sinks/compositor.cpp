@@ -15,6 +15,13 @@ void fade_to_black(Image& picture, float fade) {
 }  // namespace
 
 Result<> Compositor::add_background(Image& picture, const SceneFrame& scene) {
+  if (scene.paint_background) {
+    Image behind(picture.size);
+    return scene.paint_background(behind).transform([&] {
+      lay_over(behind, picture);
+      picture = std::move(behind);
+    });
+  }
   if (scene.background.empty()) {
     // Encoders and players blur the clear pixels beside a figure into it.
     constexpr int bleed_px = 8;

@@ -131,7 +131,7 @@ Camera orbit_round(const Camera& camera, const Orbit& orbit) {
       std::clamp(std::atan2(back.y, std::hypot(back.x, back.z)) + orbit.pitch, floor, 80 * degree);
   const Quat turn = glm::angleAxis(std::atan2(back.x, back.z) + orbit.yaw, y_axis) *
                     glm::angleAxis(-rise, x_axis);
-  return {camera.target + turn * z_axis * distance, camera.target, camera.fov_y};
+  return {camera.target + turn * z_axis * distance, camera.target, camera.fov_y, camera.roll};
 }
 
 Quat Camera::rotation() const {

@@ -1,46 +1,9 @@
 #include "raster_shading.hpp"
+#include "shadow_map.hpp"
 
-/// The shaders of the shadow, its blur and the backdrop.
+/// The shaders of the shadow and the backdrop.
 namespace baolero::gpu::raster {
 namespace {
-
-/// Of each corner, x and y count texels from the area's first, and z is its height.
-void press_down(const std::array<Vec3, 3>& corners, glm::ivec2 sides, std::span<float> darkness) {
-  const auto& [a, b, c] = corners;
-  const auto turn = [](Vec2 from, Vec2 to) { return from.x * to.y - from.y * to.x; };
-  const float area = turn(b - a, c - a);
-  if (!std::isnormal(area)) return;
-  const Vec2 limit = sides;
-  const glm::ivec2 low = glm::clamp(glm::ceil(Vec2(glm::min(glm::min(a, b), c))), Vec2(0), limit);
-  const glm::ivec2 high = glm::clamp(Vec2(glm::max(glm::max(a, b), c)) + 1.f, Vec2(0), limit);
-  for (int y = low.y; y < high.y; ++y)
-    for (int x = low.x; x < high.x; ++x) {
-      const Vec3 at(x, y, 0);
-      const Vec3 weights =
-          Vec3(turn(b - at, c - at), turn(c - at, a - at), turn(a - at, b - at)) / area;
-      if (std::min({weights.x, weights.y, weights.z}) < 0) continue;
-      const float height = std::max(glm::dot(weights, Vec3(a.z, b.z, c.z)), 0.f);
-      float& texel = darkness[y * sides.x + x];
-      texel = std::max(texel, 0.25f + 0.75f / (1 + 9 * height));
-    }
-}
-
-/// Blurs each row, and makes it a column.
-std::vector<float> blur_and_turn(std::span<const float> from, int width, int height) {
-  constexpr std::array<float, 9> taps{4, 14, 34, 58, 70, 58, 34, 14, 4};
-  std::vector<float> to(from.size());
-  std::vector<float> row(width + taps.size() - 1);
-  for (int y = 0; y < height; ++y) {
-    for (int x = 0; x < std::ssize(row); ++x)
-      row[x] = from[y * width + std::clamp(x - 4, 0, width - 1)];
-    for (int x = 0; x < width; ++x) {
-      float sum = 0;
-      for (std::size_t i = 0; i < taps.size(); ++i) sum += taps[i] * row[x + i];
-      to[x * height + y] = sum / 290;
-    }
-  }
-  return to;
-}
 
 BAOLERO_WIDE void paint_row(const FrameData& frame, const Map& shadow, int y, Image& backdrop) {
   const auto [width, height] = backdrop.size;
@@ -101,10 +64,10 @@ void cast_shadow(const RasterInput& scene, Image& shadow) {
         const Vec2 texel = (Vec2(point.x, point.z) - Vec2(floor)) * (floor.z * shadow_side_px);
         corners[k] = {texel - Vec2(area.low) - 0.5f, point.y * floor.w};
       }
-      press_down(corners, sides, darkness);
+      press_down(corners, sides, darkness, soft_darkness);
     }
   }
-  darkness = blur_and_turn(blur_and_turn(darkness, sides.x, sides.y), sides.y, sides.x);
+  darkness = blur_shadow(darkness, sides);
   for (int y = 0; y < sides.y; ++y)
     for (int x = 0; x < sides.x; ++x)
       shadow.at(area.low.x + x, area.low.y + y).r = 255 * darkness[y * sides.x + x];
