@@ -12,6 +12,7 @@ struct CaptureJob {
   FilmOptions film;
   bool sync = false;  ///< Nudges the dance onto the beats of the video's sound, with accents.
   std::vector<VideoPoint> follow;  ///< A dancer for each, who take the avatars in this order.
+  bool replace_dancer = false;     ///< Shows the avatars in the footage, in the dancers' places.
 };
 
 Flags flags_of(CaptureJob& job);

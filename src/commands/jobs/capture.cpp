@@ -12,6 +12,7 @@
 #include "baolero/stage/playback.hpp"
 #include "capture/comparison.hpp"
 #include "capture/placing.hpp"
+#include "capture/replacement.hpp"
 #include "common/film_steps.hpp"
 
 namespace baolero {
@@ -33,8 +34,10 @@ Result<> add_comparison(Film& film, const CaptureJob& job,
                         const std::shared_ptr<const VideoTracks>& tracks) {
   return VideoReader::open(job.video, job.film.start_s).transform([&](VideoReader&& video) {
     const Size source = video.info().size;
-    film.size = job.film.size.value_or(Comparison::default_size(source));
-    film.scene_size = Comparison::avatar_size(source, film.size);
+    if (!job.replace_dancer) {
+      film.size = job.film.size.value_or(Comparison::default_size(source));
+      film.scene_size = Comparison::avatar_size(source, film.size);
+    }
     film.touches.emplace_back(
         [comparison = std::make_shared<Comparison>(std::move(video), tracks, film.size),
          fps = film.fps](SceneFrame& scene, std::size_t frame) {
@@ -105,8 +108,13 @@ Result<Film> film_capture(const CaptureJob& job, VideoReader& video, const Monit
     }
   }
   const bool close_up = std::ranges::all_of(capture.dancers, &CapturedDancer::close_up);
-  Film film = film_dancers(std::move(capture.dancers), *cast, options, monitor);
-  if (video.info().size.aspect() < 1) std::swap(film.size.width, film.size.height);
+  Result<Film> made = job.replace_dancer
+                          ? film_replacement(job, *cast, tracks, capture, monitor)
+                          : film_dancers(std::move(capture.dancers), *cast, options, monitor);
+  if (!made) return made;
+  Film& film = *made;
+  if (!job.replace_dancer && video.info().size.aspect() < 1)
+    std::swap(film.size.width, film.size.height);
   if (video.info().has_sound) film.set_sound(job.video, options.start_s);
   if (close_up) film.shots[0].framing = Framing::upper;
   film.mark_source = [tracks](Image& source, double time_s) {
@@ -136,6 +144,8 @@ Flags flags_of(CaptureJob& job) {
              {"video", "", &job.video, "The video of the dance"},
              follow_flag,
              {"--compare", "", &job.compare, "Show the source and its landmarks beside the avatar"},
+             {"--replace-dancer", "", &job.replace_dancer,
+              "Paint the dancer out of the video, and put the avatar in their place"},
              {"--sync", "", &job.sync,
               "Nudge the dance onto the beats of its music, with accents"}};
 }
@@ -158,6 +168,7 @@ Result<> check(const CaptureJob& job) {
     return fail(std::format("--avatar is given {} times, for {} dancer{}.", job.film.avatars.size(),
                             dancers, dancers > 1 ? "s" : ""),
                 "Add --person all, or give a --follow X,Y,S for each avatar.");
+  if (auto fits = check_replacement(job); !fits) return fits;
   return check(job.film, most_dancers(job));
 }
 
