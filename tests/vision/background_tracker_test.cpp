@@ -20,7 +20,8 @@ float blotches(Vec2 at) {
     for (int round = 0; round < 2; ++round) bits = (bits ^ bits >> 15) * 0x2c1b3c6dU;
     return static_cast<float>(bits >> 24) / 255;
   };
-  const Vec2 cell = glm::floor(at), part = glm::smoothstep(0.f, 1.f, at - cell);
+  const Vec2 cell = glm::floor(at);
+  const Vec2 part = glm::smoothstep(0.f, 1.f, at - cell);
   return glm::mix(glm::mix(noise(cell), noise(cell + Vec2(1, 0)), part.x),
                   glm::mix(noise(cell + Vec2(0, 1)), noise(cell + 1.f), part.x), part.y);
 }
@@ -39,7 +40,8 @@ struct PaintedRoom {
       for (int x = 0; x < room_picture.width; ++x) {
         const Vec2 from_middle = Vec2(x, y) + 0.5f - room_middle;
         const Vec3 ray = axes * Vec3(from_middle.x, -from_middle.y, -zoom * room_focal_px);
-        const float a = glm::dot(flatten(ray), ray), b = glm::dot(flatten(ray), eye);
+        const float a = glm::dot(flatten(ray), ray);
+        const float b = glm::dot(flatten(ray), eye);
         const Vec3 hit = eye + ray * (std::sqrt(b * b - a * (glm::dot(eye, eye) - 64)) - b) / a;
         const Vec3 ground = eye - ray * 1.5f / ray.y;
         const float paint = hit.y < -1.5f ? floor({ground.x, ground.z})

@@ -24,9 +24,15 @@ constexpr float least_place_jump = 0.3f;
 /// Black bars are left out.
 float decorrelation(const Thumbnail& first, const Thumbnail& second, std::size_t cells) {
   constexpr double noise_variance = 4;
-  double count = 0, a = 0, b = 0, aa = 0, ab = 0, bb = 0;
+  double count = 0;
+  double a = 0;
+  double b = 0;
+  double aa = 0;
+  double ab = 0;
+  double bb = 0;
   for (std::size_t i = 0; i < cells; ++i) {
-    const double x = first.cells[i], y = second.cells[i];
+    const double x = first.cells[i];
+    const double y = second.cells[i];
     if (std::max(x, y) <= black_bar_level) continue;
     ++count;
     a += x;

@@ -25,7 +25,9 @@ struct EdgeCrossing {
 std::vector<EdgeCrossing> cross_row(const GreyPicture& picture, const PixelBox& room, int y,
                                     std::vector<float>& slopes) {
   const GreyPlane& plane = picture.plane();
-  const float *above = plane.row(y - 1), *line = plane.row(y), *below = plane.row(y + 1);
+  const float* above = plane.row(y - 1);
+  const float* line = plane.row(y);
+  const float* below = plane.row(y + 1);
   for (int x = 1; x < plane.size.width - 1; ++x)
     slopes[x] = (above[x + 1] - above[x - 1] + 2 * (line[x + 1] - line[x - 1]) + below[x + 1] -
                  below[x - 1]) /
@@ -35,7 +37,8 @@ std::vector<EdgeCrossing> cross_row(const GreyPicture& picture, const PixelBox& 
     const float peak = std::abs(slopes[x]);
     if (peak < least_edge_slope) continue;
     const float sign = std::copysign(1.f, slopes[x]);
-    const float left = sign * slopes[x - 1], right = sign * slopes[x + 1];
+    const float left = sign * slopes[x - 1];
+    const float right = sign * slopes[x + 1];
     if (peak <= left || peak < right) continue;
     const float down =
         (below[x - 1] - above[x - 1] + 2 * (below[x] - above[x]) + below[x + 1] - above[x + 1]) / 8;
@@ -88,7 +91,8 @@ void add_straight_pieces(std::span<const Vec2> chain, float least_length_px,
 }  // namespace
 
 std::vector<LineSegment> find_steep_edges(const GreyPicture& picture) {
-  constexpr float border_px = 4, most_gap_px = 1;
+  constexpr float border_px = 4;
+  constexpr float most_gap_px = 1;
   const GreyPlane& plane = picture.plane();
   const PixelBox room = picture.inside_bars().grown(-border_px);
   std::vector<std::vector<Vec2>> chains;

@@ -16,7 +16,9 @@ constexpr float least_feature_energy = 0.8f;  ///< Of both directions together.
 std::vector<Vec3> block_tensors(const GreyPlane& plane, Size blocks) {
   std::vector<Vec3> tensors(static_cast<std::size_t>(blocks.width) * blocks.height, Vec3(0));
   const int width = plane.size.width;
-  std::vector<float> xx(width), xy(width), yy(width);
+  std::vector<float> xx(width);
+  std::vector<float> xy(width);
+  std::vector<float> yy(width);
   for (int block_y = 0; block_y < blocks.height; ++block_y) {
     for (auto* sums : {&xx, &xy, &yy}) std::ranges::fill(*sums, 0.f);
     const int end = std::min((block_y + 1) * tensor_block_px, plane.size.height - 1);
@@ -57,7 +59,8 @@ std::optional<FeatureMerit> feature_merit(Vec3 tensor, int level) {
 
 /// Whether a patch's detail is in its middle four blocks, and is not the fringe of a stronger edge.
 bool is_centred(std::span<const Vec3> tensors, Size blocks, int x, int y) {
-  float middle = 0, all = 0;
+  float middle = 0;
+  float all = 0;
   for (int row = std::max(y - 2, 0); row < std::min(y + 2, blocks.height); ++row)
     for (int column = std::max(x - 2, 0); column < std::min(x + 2, blocks.width); ++column) {
       const Vec3 tensor = tensors[row * blocks.width + column];

@@ -160,11 +160,13 @@ Flow sample_flow(std::span<const FlowMatch> matches, const Flow& expected, float
 /// Trust needs inliers that fix the shift both ways, and that
 /// are spread more widely than a shadow, a person or a line of text.
 float trust_in(std::span<const FlowMatch> matches, const Flow& flow, float radius_px) {
-  glm::mat2 information(0), moments(0);
+  glm::mat2 information(0);
+  glm::mat2 moments(0);
   Vec2 centre(0);
   float support = 0;
   for (const FlowMatch& match : matches) {
-    const float agreed = agreement(match, flow), weight = agreed * evidence_of(match);
+    const float agreed = agreement(match, flow);
+    const float weight = agreed * evidence_of(match);
     information += agreed * match.vote * match.measured;
     moments += weight * glm::outerProduct(match.from, match.from);
     centre += weight * match.from;

@@ -13,7 +13,8 @@ constexpr float most_bar_share = 0.4f;
 /// Averages squares of pixels, with green counted twice. The rows of a square are added first.
 BAOLERO_WIDE void reduce_to_grey(const Image& picture, int reduction, GreyPlane& grey) {
   grey.resize({picture.size.width / reduction, picture.size.height / reduction});
-  const std::ptrdiff_t width = grey.size.width, source_width = picture.size.width;
+  const std::ptrdiff_t width = grey.size.width;
+  const std::ptrdiff_t source_width = picture.size.width;
   const float scale = 0.25f / static_cast<float>(reduction * reduction);
   std::vector<std::int32_t> sums(source_width);
   std::int32_t* __restrict columns = sums.data();

@@ -35,7 +35,10 @@ constexpr float least_parallax_baseline_px = 3;
 /// Logos and subtitles stand still in the top and the bottom of the picture, so what does that has
 /// little vote, unless it fills more of those bands than they would.
 void discount_overlays(std::span<FlowMatch> matches, const GreyPlane& plane) {
-  constexpr float top_share = 0.15f, bottom_share = 0.25f, least_vote = 0.1f, still_px = 0.25f;
+  constexpr float top_share = 0.15f;
+  constexpr float bottom_share = 0.25f;
+  constexpr float least_vote = 0.1f;
+  constexpr float still_px = 0.25f;
   const Vec2 size = 2.f * plane.middle();
   const auto may_be_overlay = [&](const FlowMatch& match) {
     const float down = 0.5f + match.from.y / size.y;
@@ -91,9 +94,11 @@ MotionTracker::Measurement MotionTracker::measure(const GreyPicture& before,
   const GreyPlane& plane = now.plane();
   const Vec2 middle = plane.middle();
   const float radius_px = plane.long_side() / 2;
-  std::vector<FlowMatch> from_key, from_before;
+  std::vector<FlowMatch> from_key;
+  std::vector<FlowMatch> from_before;
   const PixelBox view = PixelBox{Vec2(0), 2.f * middle}.grown(-Patch::side - 1);
-  float in_view = 0, lost = 0;
+  float in_view = 0;
+  float lost = 0;
   for (Feature& feature : features_) {
     const Vec2 guess = feature.at + feature.velocity;
     std::optional<Vec2> seen;
@@ -121,7 +126,8 @@ MotionTracker::Measurement MotionTracker::measure(const GreyPicture& before,
   const FlowFit fit = fit_flow(from_key, since_key_ + last_step_, travelling, radius_px);
   // If the fit has gone over to other features, as from a wall to the floor, the change in it is
   // no motion of the camera.
-  const Flow change = fit.flow - since_key_, direct = refit_flow(from_before, fit, radius_px);
+  const Flow change = fit.flow - since_key_;
+  const Flow direct = refit_flow(from_before, fit, radius_px);
   const float most_slip_px = start_moving_px + most_slip_share * fit.flow.size_px(radius_px);
   const Flow step = (change - direct).size_px(radius_px) < most_slip_px ? change : direct;
   since_key_ = fit.flow;

@@ -43,7 +43,8 @@ bool sample_square(const GreyPlane& plane, Vec2 centre, PatchSamples<Side>& samp
 
 /// Sums a term, which is given an index and works on the four pixels from there.
 float sum_over_patch(const auto& term) {
-  simd::Four even{}, odd{};
+  simd::Four even{};
+  simd::Four odd{};
   for (int i = 0; i < Patch::side * Patch::side; i += 8) {
     even += term(i);
     odd += term(i + 4);

@@ -98,7 +98,9 @@ std::vector<SteepEdge> spread_edges(std::span<const SteepEdge> edges, Vec3 point
 }
 
 bool is_enough_evidence(std::span<const SteepEdge> edges) {
-  float weight = 0, confirming = 0, spread = 0;
+  float weight = 0;
+  float confirming = 0;
+  float spread = 0;
   for (const SteepEdge& edge : edges | std::views::drop(2)) confirming += edge.weight;
   for (const SteepEdge& edge : edges) {
     weight += edge.weight;
@@ -124,7 +126,8 @@ std::vector<LineSegment> choose_verticals(std::vector<SteepEdge> edges) {
 
 std::vector<LineSegment> find_verticals(const GreyPicture& picture) {
   const GreyPlane& plane = picture.plane();
-  const float unit = plane.long_side(), half_height = plane.middle().y / unit;
+  const float unit = plane.long_side();
+  const float half_height = plane.middle().y / unit;
   std::vector<SteepEdge> edges;
   for (const LineSegment& edge : find_steep_edges(picture)) {
     const Vec2 middle = ((edge.from + edge.to) / 2.f - plane.middle()) / unit;
@@ -138,8 +141,8 @@ std::vector<LineSegment> find_verticals(const GreyPicture& picture) {
   // One floor line that fits by chance would skew the result, so the low edges are a last resort.
   std::vector<SteepEdge> high = edges;
   std::erase_if(high, [&](const SteepEdge& edge) { return edge.middle.y > 0.2f * half_height; });
-  std::vector<LineSegment> verticals = choose_verticals(std::move(high));
-  return verticals.empty() ? choose_verticals(std::move(edges)) : verticals;
+  if (auto verticals = choose_verticals(std::move(high)); !verticals.empty()) return verticals;
+  return choose_verticals(std::move(edges));
 }
 
 }  // namespace baolero
