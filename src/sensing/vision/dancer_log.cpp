@@ -52,6 +52,7 @@ void DancerLog::write(std::size_t frame, const PersonEstimate& person, Size pict
   const std::size_t at = frame - first_;
   sightings_.resize(std::max(sightings_.size(), at + 1));
   measures_.resize(sightings_.size());
+  if (!sightings_[at].marks) ++found_;
   sightings_[at] = {.marks = weigh_by_heat(person, picture), .details = details};
   measures_[at] = {person.certainty, person.region.side};
 }
@@ -59,10 +60,6 @@ void DancerLog::write(std::size_t frame, const PersonEstimate& person, Size pict
 float DancerLog::certainty(std::size_t frame) const {
   return frame >= first_ && frame - first_ < measures_.size() ? measures_[frame - first_].certainty
                                                               : 0;
-}
-
-std::size_t DancerLog::frames_found() const {
-  return std::ranges::count_if(measures_, [](Measures each) { return each.side_px > 0; });
 }
 
 float DancerLog::usual_side_px() const {

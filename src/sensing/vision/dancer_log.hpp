@@ -18,7 +18,7 @@ class DancerLog {
 
   /// 0 for a frame in which they were not found.
   float certainty(std::size_t frame) const;
-  std::size_t frames_found() const;
+  std::size_t frames_found() const { return found_; }
   /// The median side of their region.
   float usual_side_px() const;
   /// Where they were first found, from the picture's left.
@@ -35,6 +35,7 @@ class DancerLog {
   };
 
   std::size_t first_ = 0;  ///< The frame at which both lists begin.
+  std::size_t found_ = 0;
   std::vector<Sighting> sightings_;
   std::vector<Measures> measures_;
 };

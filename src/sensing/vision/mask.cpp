@@ -38,9 +38,7 @@ void fill_cell(float* first, int side, Vec4 corners, Vec3 colour) {
   }
 }
 
-}  // namespace
-
-void Mask::add_bones(const PersonEstimate& person, Vec2 shift, std::vector<Segment>& bones) {
+void add_bones(const PersonEstimate& person, Vec2 shift, std::vector<PixelBone>& bones) {
   using enum Mark;
   const auto add = [&](Mark from, Mark to) {
     bones.push_back({person.marks[from].pixel + shift, person.marks[to].pixel + shift});
@@ -57,7 +55,7 @@ void Mask::add_bones(const PersonEstimate& person, Vec2 shift, std::vector<Segme
   }
 }
 
-float Mask::distance_px(std::span<const Segment> bones, Vec2 pixel) {
+float distance_px(std::span<const PixelBone> bones, Vec2 pixel) {
   float least_squared = std::numeric_limits<float>::max();
   for (const auto& [from, to] : bones) {
     const Vec2 along = to - from;
@@ -66,6 +64,23 @@ float Mask::distance_px(std::span<const Segment> bones, Vec2 pixel) {
     least_squared = std::min(least_squared, glm::dot(off, off));
   }
   return std::sqrt(least_squared);
+}
+
+}  // namespace
+
+bool lies_on(const PersonEstimate& reading, const PersonEstimate& body) {
+  constexpr float body_radius = 0.05f;
+  constexpr int least_joints = 10;
+  if (glm::distance(reading.region.centre, body.region.centre) > body.region.side / 2) return false;
+  std::vector<PixelBone> bones;
+  add_bones(body, Vec2(0), bones);
+  const auto is_on = [&](Mark mark) {
+    return distance_px(bones, reading.marks[mark].pixel) < body_radius * body.region.side;
+  };
+  // A cold joint is a guess, and no sign of a second body.
+  return is_on(Mark::nose) && std::ranges::count_if(main_joints, [&](Mark mark) {
+                                return is_on(mark) || reading.heat[mark] < least_limb_heat;
+                              }) >= least_joints;
 }
 
 void Mask::hide(const PersonEstimate& person, Vec2 shift) {

@@ -6,6 +6,14 @@
 
 namespace baolero {
 
+struct PixelBone {
+  Vec2 from, to;
+};
+
+/// Whether nearly all of a reading's joints lie on another body. The model will make a small person
+/// of somebody's legs or back.
+bool lies_on(const PersonEstimate& reading, const PersonEstimate& body);
+
 /// Paints a person's neighbours out of the model's crop, so that it cannot take their limbs. The
 /// bodies may be a few frames old. With no neighbours it does nothing.
 class Mask {
@@ -18,14 +26,7 @@ class Mask {
   void apply(const Region& region, int side, std::span<float> tensor) const;
 
  private:
-  struct Segment {
-    Vec2 from, to;
-  };
-
-  static void add_bones(const PersonEstimate& person, Vec2 shift, std::vector<Segment>& bones);
-  static float distance_px(std::span<const Segment> bones, Vec2 pixel);
-
-  std::vector<Segment> hidden_, kept_;
+  std::vector<PixelBone> hidden_, kept_;
   float hidden_side_px_ = 0;  ///< The largest of the hidden people's regions.
 };
 

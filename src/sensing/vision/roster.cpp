@@ -35,13 +35,19 @@ struct Holding {
 /// Of two on one body, the one that it suits less lets go.
 void part_twins(Holding& a, Holding& b, double time_s) {
   if (!a.body || !b.body || !coincide(*a.body, *b.body)) return;
-  const Holding& shown = a.fresh ? a : b;
-  const PersonEstimate body = a.fresh ? *a.body : *b.body;
+  // The body that is really there is the one that the model is surer of.
+  const bool a_shows = a.fresh && (!b.fresh || a.body->certainty >= b.body->certainty);
+  const PersonEstimate body = a_shows ? *a.body : *b.body;
+  const Appearance look = a_shows ? a.look : b.look;
   const auto right_to_it = [&](const TrackedPerson& person) {
-    return match(person, body, shown.look, time_s) + (person.dancer ? clear_lead / 2 : 0) -
-           0.3f * std::abs(std::log(body.region.side / person.path.region.side));
+    return match(person, body, look, time_s) + (person.dancer ? clear_lead / 2 : 0);
   };
-  (right_to_it(*a.person) < right_to_it(*b.person) ? a : b).body.reset();
+  const bool a_wins = right_to_it(*a.person) >= right_to_it(*b.person);
+  (a_wins ? b : a).body.reset();
+  if (Holding& winner = a_wins ? a : b; winner.fresh) {
+    winner.body = body;
+    winner.look = look;
+  }
 }
 
 /// Two who have crossed may have left on each other's bodies.
@@ -96,7 +102,9 @@ bool may_take(const Roster& roster, const TrackedPerson& person, const PersonEst
 
 float match(const TrackedPerson& person, const PersonEstimate& body, const Appearance& look,
             double time_s) {
-  return person.look.likeness(look) - 0.3f * std::min(person.distance_to(body, time_s), 1.f);
+  const float resized = std::abs(std::log(body.region.side / person.path.region.side));
+  return person.look.likeness(look) -
+         0.3f * std::min(person.distance_to(body, time_s) + resized / 2, 1.f);
 }
 
 Mask Roster::mask_for(const TrackedPerson* person, double time_s) const {
@@ -152,7 +160,7 @@ void Roster::settle(std::span<const Claim> claims, const Image& picture, double 
     const bool doubt = person.likeness < doubtful_likeness && most_people > 1;
     const double half_life_s = doubt || overlapped ? 10 : 1.5;
     person.look.learn(held.look, 1 - std::exp2((person.path.seen_s - time_s) / half_life_s));
-    person.path.move(body.region, time_s);
+    person.path.move(body.region, time_s, overlapped);
     person.last = body;
   }
 }
@@ -235,7 +243,9 @@ void Roster::forget(double time_s) {
   constexpr double memory_s = 10;
   constexpr std::size_t least_frames_to_keep = 60;
   std::erase_if(people, [&](const TrackedPerson& person) {
-    if (person.following || time_s - person.path.seen_s < memory_s) return false;
+    // One who was given to the model lately may have a reading under way.
+    if (person.following || time_s - std::max(person.path.seen_s, person.read_s) < memory_s)
+      return false;
     return !person.dancer || (everyone && person.log.frames_found() < least_frames_to_keep);
   });
 }

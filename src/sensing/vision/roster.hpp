@@ -52,7 +52,7 @@ struct Roster {
   void forget(double time_s);
 };
 
-/// How well a body suits a person: its likeness, less a penalty for being far from where they were.
+/// How well a body suits a person: its likeness, less a penalty for differing in place or size.
 float match(const TrackedPerson& person, const PersonEstimate& body, const Appearance& look,
             double time_s);
 

@@ -13,7 +13,7 @@ struct SearchPace {
 };
 
 constexpr SearchPace pace_for_the_first{0.1, 0.5};
-constexpr SearchPace pace_for_the_lost{0.1, 0.5};
+constexpr SearchPace pace_for_the_lost{0.2, 0.5};
 constexpr SearchPace pace_for_the_lost_live{0.03, 0.5};
 constexpr SearchPace pace_for_a_swap{0.2, 2};
 
@@ -30,7 +30,8 @@ bool is_lost(const TrackedPerson& person) { return person.dancer && !person.foll
 
 bool Scout::search_is_due(const Roster& roster, double time_s, bool live) const {
   const auto after = [&](SearchPace pace) {
-    return time_s >= searched_s_ + std::min(pace.first_s * vain_searches_, pace.longest_s);
+    return time_s >=
+           searched_s_ + std::min(pace.first_s * std::max(vain_searches_, 1), pace.longest_s);
   };
   if (std::ranges::none_of(roster.people, &TrackedPerson::dancer)) return after(pace_for_the_first);
   if (roster.everyone && time_s >= searched_s_ + newcomers_every_s) return true;

@@ -19,8 +19,8 @@ class Scout {
   std::vector<PersonEstimate> search(Landmarker& landmarker, const Roster& roster,
                                      const Image& picture, double time_s, bool thorough);
 
-  /// Makes the next searches come soon, as after a dancer is lost.
-  void hurry() { vain_searches_ = 0; }
+  /// Makes the next searches come sooner, as after a dancer is lost.
+  void hurry() { vain_searches_ /= 2; }
   /// Starts the waits again from the first, as after a dancer is found.
   void calm() { vain_searches_ = 1; }
   int vain_searches() const { return vain_searches_; }

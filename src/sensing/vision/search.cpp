@@ -10,6 +10,7 @@ namespace {
 
 /// A new person needs more proof than one who is being followed.
 constexpr float min_new_score = 0.8f;
+constexpr float min_new_certainty = 0.4f;
 constexpr float same_place_torsos = 0.35f;
 
 float torso_px(const Landmarks& marks) {
@@ -58,7 +59,7 @@ std::vector<PersonEstimate> confirm_people(Landmarker& landmarker, const Image& 
       continue;
     tried.push_back(lead);
     const std::optional<PersonEstimate> person = landmarker.home_in(picture, lead, mask);
-    if (!person || person->score < min_new_score) continue;
+    if (!person || person->score < min_new_score || person->certainty < min_new_certainty) continue;
     tried.push_back(person->region);
     const auto twin = std::ranges::find_if(
         people, [&](const PersonEstimate& p) { return is_same_body(p, *person); });
@@ -73,11 +74,13 @@ std::vector<PersonEstimate> confirm_people(Landmarker& landmarker, const Image& 
 }
 
 bool is_same_body(const PersonEstimate& a, const PersonEstimate& b) {
-  return glm::any(glm::lessThan(trunks_apart(a, b), Vec3(same_place_torsos)));
+  return glm::any(glm::lessThan(trunks_apart(a, b), Vec3(same_place_torsos))) || lies_on(a, b) ||
+         lies_on(b, a);
 }
 
 bool coincide(const PersonEstimate& a, const PersonEstimate& b) {
-  return glm::dot(trunks_apart(a, b), Vec3(1)) < 3 * same_place_torsos;
+  return glm::dot(trunks_apart(a, b), Vec3(1)) < 3 * same_place_torsos || lies_on(a, b) ||
+         lies_on(b, a);
 }
 
 bool is_same_lead(const Region& a, const Region& b) {

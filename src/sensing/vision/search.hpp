@@ -14,9 +14,10 @@ std::vector<Region> close_views(Size picture);
 std::vector<PersonEstimate> confirm_people(Landmarker& landmarker, const Image& picture,
                                            std::span<const Region> leads, const Mask& mask);
 
-/// Whether two readings share a head, shoulders or hips, so that they may be of one body.
+/// Whether two readings may be of one body: they share a head, shoulders or hips, or one lies on
+/// the other.
 bool is_same_body(const PersonEstimate& a, const PersonEstimate& b);
-/// Whether they share all of these, as two people who only overlap do not.
+/// The same, but they must share all three, as two people who only overlap do not.
 bool coincide(const PersonEstimate& a, const PersonEstimate& b);
 
 /// Whether two regions are so alike that the model would find the same in both.

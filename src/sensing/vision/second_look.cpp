@@ -9,8 +9,9 @@ namespace {
 // The ration is counted in readings by the full model. Following one dancer takes 30 a second.
 constexpr float heavy_cost = 3.7f;
 constexpr float credit_a_second = 13;  ///< For each dancer.
-constexpr float first_credit = 50;
-constexpr float most_credit = 100;
+constexpr float first_credit = 40;
+constexpr float reserve_credit = 12;
+constexpr float most_credit = 80;
 
 /// Under this certainty, one pose in five is badly wrong. Under the second, most are.
 constexpr float unsure_certainty = 0.58f;
@@ -96,9 +97,16 @@ void SecondLook::earn(double time_s, int dancers) {
   time_s_ = time_s;
 }
 
+void SecondLook::spend(float readings) {
+  credit_ = std::max(credit_ - readings, std::min(credit_, reserve_credit));
+}
+
 Landmarker* SecondLook::heavy_model(bool urgent) {
   constexpr double loading_s = 1;
-  if (std::exchange(has_heavy_, false)) {
+  constexpr int wishes_to_load = 9;  // Loading costs as much as twenty of its readings.
+  if (has_heavy_) heavy_wishes_ += urgent ? 3 : 1;
+  if (has_heavy_ && heavy_wishes_ >= wishes_to_load) {
+    has_heavy_ = false;
     loading_ = std::async(std::launch::async, Landmarker::load, models_, Quality::best);
     loaded_s_ = time_s_.value_or(0) + loading_s;
   }
@@ -112,13 +120,13 @@ std::optional<PersonEstimate> SecondLook::improve(Landmarker& landmarker, const 
                                                   std::optional<PersonEstimate> body) {
   const auto& [picture, region, mask] = view;
   const auto is_worth = [&](float cost) {
-    const float plenty = ramp(0, first_credit, credit_);
+    const float plenty = ramp(reserve_credit, first_credit, credit_);
     return credit_ >= cost &&
            (!body || body->certainty < std::lerp(bad_certainty, unsure_certainty, plenty) ||
             (plenty > 0.5f && has_cold_limb(*body)));
   };
   const auto read_again = [&](const Region& from) {
-    spend(1);
+    credit_ -= 1;
     auto other = landmarker.read(picture, from, mask);
     if (certainty_or_none(other) > certainty_or_none(body)) body = other;
   };
@@ -135,7 +143,7 @@ std::optional<PersonEstimate> SecondLook::improve(Landmarker& landmarker, const 
   const bool bad = certainty_or_none(body) < bad_certainty;
   Landmarker* heavy = heavy_model(bad);
   if (!heavy) return body;
-  spend(heavy_cost);
+  credit_ -= heavy_cost;
   // A limb may be cold because it has moved in front of a neighbour, and so under the mask.
   const auto other = heavy->read(picture, body ? body->region : region, bad ? mask : Mask());
   if (!other || other->certainty <= certainty_or_none(body)) return body;

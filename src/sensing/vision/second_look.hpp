@@ -30,19 +30,21 @@ class SecondLook {
 
   /// Adds to the ration for the time since the last call.
   void earn(double time_s, int dancers);
-  /// Takes other work from the ration, counted in readings by the full model.
-  void spend(float readings) { credit_ = std::max(credit_ - readings, 0.f); }
+  /// Takes other work from the ration, counted in readings by the full model. It leaves a
+  /// reserve for the frames that are worst.
+  void spend(float readings);
 
   /// The best that it finds, which may be `body` itself.
   std::optional<PersonEstimate> improve(Landmarker& landmarker, const View& view,
                                         std::optional<PersonEstimate> body);
 
  private:
-  /// Null if there is none. Unless it is `urgent`, also in the first moments of its loading.
+  /// Null if there is none, or if it has not yet been wanted often enough to be worth loading.
   Landmarker* heavy_model(bool urgent);
 
   std::filesystem::path models_;
   bool has_heavy_;
+  int heavy_wishes_ = 0;
   std::future<Result<Landmarker>> loading_;
   double loaded_s_ = 0;
   std::optional<Landmarker> heavy_;

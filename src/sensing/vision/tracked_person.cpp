@@ -7,14 +7,14 @@
 
 namespace baolero {
 
-void RegionFilter::move(const Region& found, double time_s) {
+void RegionFilter::move(const Region& found, double time_s, bool overlaps) {
   const auto step_s = static_cast<float>(std::max(time_s - seen_s, 1e-3));
   const auto share = [&](float half_life_s) { return catch_up(step_s, half_life_s); };
   const Region expected = predict(time_s);
   const Vec2 centre = glm::mix(expected.centre, found.centre, share(0.02f));
   const float angle =
       std::lerp(expected.angle, wrap_angle(found.angle, expected.angle), share(0.03f));
-  velocity = glm::mix(velocity, (centre - region.centre) / step_s, share(0.07f));
+  velocity = glm::mix(velocity, (centre - region.centre) / step_s, share(overlaps ? 0.4f : 0.07f));
   spin = std::lerp(spin, (angle - region.angle) / step_s, share(0.07f));
   region = {centre, std::lerp(region.side, found.side, share(0.035f)), angle};
   seen_s = time_s;

@@ -14,7 +14,8 @@ struct RegionFilter {
   double seen_s = 0;
 
   /// The smoothing also ties the two lanes together, so that they cannot part to follow two people.
-  void move(const Region& found, double time_s);
+  /// A body that `overlaps` another is read poorly, so it changes the velocity only slowly.
+  void move(const Region& found, double time_s, bool overlaps = false);
   /// Where to look at a time. It coasts for a moment, and then stays.
   Region predict(double time_s) const;
 };

@@ -17,8 +17,11 @@ constexpr float neighbour_sides = 0.75f;
 constexpr double neighbours_every_s = 0.19;
 constexpr double bystanders_every_s = 0.39;
 constexpr std::size_t most_bystanders = 4;
-/// What a hand or a face takes from the ration of second looks.
-constexpr float detail_cost = 0.12f;
+constexpr float least_stranger_certainty = 0.55f;
+// What other work takes from the ration of second looks.
+constexpr float detail_cost = 0.2f;
+constexpr float bystander_cost = 1;
+constexpr float search_cost = 6;
 
 /// A reading that is in the network.
 struct PendingRead {
@@ -77,6 +80,7 @@ struct PersonTracker::State {
       landmarker.start(slot, *frame.picture, person.path.predict(frame.time_s),
                        roster.mask_for(&person, frame.time_s));
       reads.push_back({&person, slot, person.jumps});
+      if (!person.dancer) second_look.spend(bystander_cost);
       person.read_s = frame.time_s;
     }
     return {std::move(frame), std::move(reads)};
@@ -140,13 +144,15 @@ struct PersonTracker::State {
       if (bodies.empty() && first && wanted == 0 && !roster.everyone) bodies = look_round(true);
       return choose_first(roster, bodies, picture, frame.time_s, wanted, choice);
     }
+    second_look.spend(search_cost);
     auto bodies = look_round(false);
     std::vector<TrackedPerson*> found = roster.recognise(bodies, picture, frame.time_s);
     // While a dancer is lost, a stranger may yet prove to be them.
     if (roster.everyone || std::ranges::all_of(roster.people, [](const TrackedPerson& person) {
           return person.following || !person.dancer;
         }))
-      for (const PersonEstimate& body : bodies) roster.add(body, picture, frame.time_s);
+      for (const PersonEstimate& body : bodies)
+        if (body.certainty > least_stranger_certainty) roster.add(body, picture, frame.time_s);
     return found;
   }
 
