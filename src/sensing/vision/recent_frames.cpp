@@ -9,7 +9,7 @@ namespace baolero {
 namespace {
 
 constexpr double most_recent_s = 2;
-constexpr std::size_t most_recent_bytes = 200 << 20;
+constexpr std::size_t most_recent_bytes = 160 << 20;
 /// Going back, it gives up on a body that has become less like the one found than this.
 constexpr float least_likeness_back = 0.3f;
 constexpr int most_misses_back = 2;

@@ -70,6 +70,10 @@ Result<> check_findings(std::span<const Tracking> dancers, const std::string& na
         "{} shows {} people; following number {} from the left. Choose with --person N, or take "
         "everyone with --person all.",
         name, first.first_people, first.chosen));
+  if (options.tracker.everyone && std::ssize(dancers) == max_tracked_dancers &&
+      first.most_people > max_tracked_dancers)
+    monitor.warn(std::format("{} shows {} people, and up to {} are captured. Choose with --follow.",
+                             name, first.most_people, max_tracked_dancers));
   if (const std::vector<TimeRange> doubts = join_doubts(dancers); !doubts.empty())
     monitor.warn(std::format(
         "{} dancer is hidden or hard to make out in {} at {}, so the motion there is a guess. "
