@@ -8,6 +8,7 @@
 #include "baolero/language/understand.hpp"
 #include "baolero/media/captions.hpp"
 #include "baolero/media/devices.hpp"
+#include "baolero/media/video_reader.hpp"
 #include "baolero/music/listen.hpp"
 #include "baolero/music/tune.hpp"
 #include "baolero/platform/paths.hpp"
