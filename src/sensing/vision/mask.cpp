@@ -38,10 +38,10 @@ void fill_cell(float* first, int side, Vec4 corners, Vec3 colour) {
   }
 }
 
-void add_bones(const PersonEstimate& person, Vec2 shift, std::vector<PixelBone>& bones) {
+void add_bones(const PersonEstimate& person, std::vector<PixelBone>& bones) {
   using enum Mark;
   const auto add = [&](Mark from, Mark to) {
-    bones.push_back({person.marks[from].pixel + shift, person.marks[to].pixel + shift});
+    bones.push_back({person.marks[from].pixel, person.marks[to].pixel});
   };
   for (const bool left : {true, false}) {
     const auto on_side = [&](Mark mark) { return left ? mark : mirror_mark(mark); };
@@ -73,7 +73,7 @@ bool lies_on(const PersonEstimate& reading, const PersonEstimate& body) {
   constexpr int least_joints = 10;
   if (glm::distance(reading.region.centre, body.region.centre) > body.region.side / 2) return false;
   std::vector<PixelBone> bones;
-  add_bones(body, Vec2(0), bones);
+  add_bones(body, bones);
   const auto is_on = [&](Mark mark) {
     return distance_px(bones, reading.marks[mark].pixel) < body_radius * body.region.side;
   };
@@ -83,12 +83,12 @@ bool lies_on(const PersonEstimate& reading, const PersonEstimate& body) {
                               }) >= least_joints;
 }
 
-void Mask::hide(const PersonEstimate& person, Vec2 shift) {
-  add_bones(person, shift, hidden_);
+void Mask::hide(const PersonEstimate& person) {
+  add_bones(person, hidden_);
   hidden_side_px_ = std::max(hidden_side_px_, person.region.side);
 }
 
-void Mask::keep(const PersonEstimate& person, Vec2 shift) { add_bones(person, shift, kept_); }
+void Mask::keep(const PersonEstimate& person) { add_bones(person, kept_); }
 
 void Mask::apply(const Region& region, int side, std::span<float> tensor) const {
   if (hidden_.empty()) return;

@@ -18,9 +18,9 @@ bool lies_on(const PersonEstimate& reading, const PersonEstimate& body);
 /// bodies may be a few frames old. With no neighbours it does nothing.
 class Mask {
  public:
-  /// Hides a body, moved by some pixels, wherever it is nearer than any that is kept.
-  void hide(const PersonEstimate& person, Vec2 shift = Vec2(0));
-  void keep(const PersonEstimate& person, Vec2 shift = Vec2(0));
+  /// Hides a body wherever it is nearer than any that is kept.
+  void hide(const PersonEstimate& person);
+  void keep(const PersonEstimate& person);
 
   /// Fills what is hidden with the crop's mean colour. `side` must be a multiple of 8.
   void apply(const Region& region, int side, std::span<float> tensor) const;

@@ -19,7 +19,8 @@ constexpr int most_misses_back = 2;
 void RecentFrames::add(const NumberedFrame& frame, const Roster& roster) {
   Kept& kept = frames_.emplace_back(frame);
   for (const TrackedPerson& person : roster.people)
-    if (person.following && person.last) kept.bodies.emplace_back(person.id, *person.last);
+    if (const auto body = person.expected(frame.time_s); body && person.following)
+      kept.bodies.emplace_back(person.id, *body);
   const std::size_t bytes = sizeof(Pixel) * frame.picture->pixels.size();
   while (!frames_.empty() && (frames_.size() * bytes > most_recent_bytes ||
                               frame.time_s - frames_.front().frame.time_s > most_recent_s))

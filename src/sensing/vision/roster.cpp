@@ -20,8 +20,10 @@ constexpr double patience_alone_s = 0.7;
 constexpr double patience_in_company_s = 3;
 /// Hips that are closer than this many sides of a region belong to bodies that overlap.
 constexpr float overlap_sides = 0.15f;
+/// After so long, the way that two people were going says nothing of how they part.
+constexpr double longest_meeting_s = 1;
 
-/// A person's body in one frame. One who was not read in it keeps their last.
+/// A person's body in one frame. One who was not read in it has the one that is expected.
 struct Holding {
   TrackedPerson* person;
   std::optional<PersonEstimate> body;
@@ -39,10 +41,9 @@ void part_twins(Holding& a, Holding& b, double time_s) {
   const bool a_shows = a.fresh && (!b.fresh || a.body->certainty >= b.body->certainty);
   const PersonEstimate body = a_shows ? *a.body : *b.body;
   const Appearance look = a_shows ? a.look : b.look;
-  const auto right_to_it = [&](const TrackedPerson& person) {
-    return match(person, body, look, time_s) + (person.dancer ? clear_lead / 2 : 0);
-  };
-  const bool a_wins = right_to_it(*a.person) >= right_to_it(*b.person);
+  const bool a_wins = match(*a.person, body, look, time_s) >= match(*b.person, body, look, time_s);
+  for (TrackedPerson* person : {a.person, b.person})
+    person->meeting = person->meeting.value_or(person->path);
   (a_wins ? b : a).body.reset();
   if (Holding& winner = a_wins ? a : b; winner.fresh) {
     winner.body = body;
@@ -50,12 +51,28 @@ void part_twins(Holding& a, Holding& b, double time_s) {
   }
 }
 
-/// Two who have crossed may have left on each other's bodies.
-void undo_swap(Holding& a, Holding& b) {
+/// Whether two who met, and have now parted, would each have gone on to the other's body.
+bool part_against_momentum(TrackedPerson& a, TrackedPerson& b, Vec2 at_a, Vec2 at_b,
+                           double time_s) {
+  constexpr float clear_sides = 0.05f;
+  const float side_px = std::max(a.path.region.side, b.path.region.side);
+  if (!a.meeting || !b.meeting || glm::distance(at_a, at_b) < overlap_sides * side_px) return false;
+  const Vec2 expected = a.meeting->predict(time_s).centre - b.meeting->predict(time_s).centre;
+  a.meeting = b.meeting = std::nullopt;
+  return glm::dot(expected, glm::normalize(at_a - at_b)) < -clear_sides * side_px;
+}
+
+/// Two who have crossed may have left on each other's bodies. Their clothes tell, or else the way
+/// that they were going.
+void undo_swap(Holding& a, Holding& b, double time_s) {
   if (!a.body || !b.body || !a.fresh || !b.fresh) return;
   const float gain_a = a.likeness_to(b) - a.likeness_to(a);
   const float gain_b = b.likeness_to(a) - b.likeness_to(b);
-  if (std::min(gain_a, gain_b) < 0 || gain_a + gain_b < 2 * clear_lead) return;
+  const bool by_clothes = std::min(gain_a, gain_b) > 0 && gain_a + gain_b > 2 * clear_lead;
+  const bool by_momentum = part_against_momentum(*a.person, *b.person, a.body->region.centre,
+                                                 b.body->region.centre, time_s) &&
+                           gain_a + gain_b > -2 * clear_lead;
+  if (!by_clothes && !by_momentum) return;
   std::swap(a.body, b.body);
   std::swap(a.look, b.look);
   a.swapped = b.swapped = true;
@@ -110,36 +127,39 @@ float match(const TrackedPerson& person, const PersonEstimate& body, const Appea
 Mask Roster::mask_for(const TrackedPerson* person, double time_s) const {
   Mask mask;
   for (const TrackedPerson& each : people) {
-    if (!each.last) continue;
-    const Vec2 shift = each.path.predict(time_s).centre - each.path.region.centre;
+    const std::optional<PersonEstimate> body = each.expected(time_s);
+    if (!body) continue;
     if (&each == person)
-      mask.keep(*each.last, shift);
-    else if (each.following && (!person || person->distance_to(*each.last, time_s) < 1))
-      mask.hide(*each.last, shift);
+      mask.keep(*body);
+    else if (each.following && (!person || person->distance_to(*body, time_s) < 1))
+      mask.hide(*body);
   }
   return mask;
 }
 
-bool Roster::is_taken(const PersonEstimate& body) const {
+bool Roster::is_taken(const PersonEstimate& body, double time_s) const {
   return std::ranges::any_of(people, [&](const TrackedPerson& person) {
-    return person.following && person.last && is_same_body(*person.last, body);
+    const std::optional<PersonEstimate> own = person.expected(time_s);
+    return person.following && own && is_same_body(*own, body);
   });
 }
 
 void Roster::settle(std::span<const Claim> claims, const Image& picture, double time_s) {
   std::vector<Holding> all;
   for (TrackedPerson& person : people) {
+    if (person.meeting && time_s - person.meeting->seen_s > longest_meeting_s)
+      person.meeting.reset();
     if (!person.following) continue;
     const auto claim = std::ranges::find(claims, &person, &Claim::person);
     const bool fresh = claim != claims.end();
-    const auto& body = fresh ? claim->body : person.last;
+    const std::optional<PersonEstimate> body = fresh ? claim->body : person.expected(time_s);
     all.push_back(
         {&person, body, fresh && body ? Appearance(picture, body->marks) : Appearance(), fresh});
   }
   for (std::size_t i = 0; i < all.size(); ++i) {
     for (std::size_t k = 0; k < i; ++k) {
       if (all[i].fresh || all[k].fresh) part_twins(all[k], all[i], time_s);
-      undo_swap(all[k], all[i]);
+      undo_swap(all[k], all[i], time_s);
     }
   }
   for (const Holding& held : all) {
@@ -167,7 +187,7 @@ void Roster::settle(std::span<const Claim> claims, const Image& picture, double 
 
 std::vector<TrackedPerson*> Roster::recognise(std::vector<PersonEstimate>& bodies,
                                               const Image& picture, double time_s) {
-  std::erase_if(bodies, [&](const PersonEstimate& body) { return is_taken(body); });
+  std::erase_if(bodies, [&](const PersonEstimate& body) { return is_taken(body, time_s); });
   const auto in_view =
       std::ranges::count_if(people, &TrackedPerson::following) + std::ssize(bodies);
   most_people = std::max(most_people, static_cast<int>(in_view));
@@ -232,10 +252,11 @@ void Roster::limit_bystanders(std::size_t most, double time_s) {
 }
 
 float Roster::distance_to_dancers(const TrackedPerson& bystander, double time_s) const {
+  const Vec2 centre = bystander.path.predict(time_s).centre;
   float least = std::numeric_limits<float>::max();
   for (const TrackedPerson& person : people)
-    if (person.dancer && bystander.last)
-      least = std::min(least, person.distance_to(*bystander.last, time_s));
+    if (const Region region = person.path.predict(time_s); person.dancer)
+      least = std::min(least, glm::distance(region.centre, centre) / region.side);
   return least;
 }
 

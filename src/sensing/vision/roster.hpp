@@ -29,7 +29,7 @@ struct Roster {
   /// Hides all who are followed, but for this person. It may be null.
   Mask mask_for(const TrackedPerson* person, double time_s) const;
   /// Whether a body may be that of someone who is followed.
-  bool is_taken(const PersonEstimate& body) const;
+  bool is_taken(const PersonEstimate& body, double time_s) const;
 
   /// In sides of the nearest dancer's region.
   float distance_to_dancers(const TrackedPerson& bystander, double time_s) const;

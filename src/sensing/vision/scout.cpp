@@ -16,10 +16,13 @@ constexpr SearchPace pace_for_the_first{0.1, 0.5};
 constexpr SearchPace pace_for_the_lost{0.2, 0.5};
 constexpr SearchPace pace_for_the_lost_live{0.03, 0.5};
 constexpr SearchPace pace_for_a_swap{0.2, 2};
+constexpr SearchPace pace_for_a_swap_alone{0.5, 3};
 
 /// A dancer who is hard to read may have a neighbour who is not yet masked.
 constexpr SearchPace pace_for_neighbours{1, 4};
 
+/// After so long with no search, the waits start again from the first.
+constexpr double fresh_start_s = 5;
 constexpr std::size_t close_views_a_search = 3;
 constexpr double probing_s = 1.5;
 constexpr double newcomers_every_s = 0.5;
@@ -39,7 +42,7 @@ bool Scout::search_is_due(const Roster& roster, double time_s, bool live) const 
     if (!person.dancer) return false;
     if (!person.following) return after(live ? pace_for_the_lost_live : pace_for_the_lost);
     if (person.likeness < doubtful_likeness && (!live || roster.most_people > 1))
-      return after(pace_for_a_swap);
+      return after(roster.most_people > 1 ? pace_for_a_swap : pace_for_a_swap_alone);
     return !live && person.last && is_unsure(*person.last) && after(pace_for_neighbours);
   });
 }
@@ -48,17 +51,22 @@ std::vector<PersonEstimate> Scout::search(Landmarker& landmarker, const Roster& 
                                           const Image& picture, double time_s, bool thorough) {
   std::vector<Region> views = wide_views(picture.size);
   const std::vector<Region> close = close_views(picture.size);
-  const bool some_close = vain_searches_ > 0 || roster.everyone;
+  if (time_s - searched_s_ > fresh_start_s) vain_searches_ = 0;
+  const bool all_followed = !roster.people.empty() && std::ranges::none_of(roster.people, is_lost);
+  const bool some_close = roster.everyone || (vain_searches_ > 0 && !all_followed);
   for (std::size_t i = 0; i < close.size(); ++i)
     if (thorough || (some_close && i < close_views_a_search))
       views.push_back(close[turn_++ % close.size()]);
   std::vector<Region> last_places;
   for (const TrackedPerson& person : roster.people) {
-    if (!is_lost(person)) continue;
-    if (roster.everyone && time_s - person.path.seen_s > 2 * probing_s) continue;
     const Region place = person.path.predict(time_s);
+    if (person.dancer && !some_close && all_followed)
+      views.push_back({place.centre, 1.3f * place.side});
+    if (!is_lost(person) || (roster.everyone && time_s - person.path.seen_s > 2 * probing_s))
+      continue;
     // The detector knows only faces that are upright, and misses a back that is turned.
-    views.push_back({place.centre, 1.3f * place.side, 90 * degree * (vain_searches_ % 4)});
+    const int quarters = person.last ? vain_searches_ % 4 : 0;
+    views.push_back({place.centre, 1.3f * place.side, 90 * degree * static_cast<float>(quarters)});
     last_places.push_back({place.centre, 1.2f * place.side});
   }
   searched_s_ = time_s;
@@ -74,13 +82,13 @@ std::vector<PersonEstimate> Scout::search(Landmarker& landmarker, const Roster& 
   return confirm_people(landmarker, picture, leads, Mask());
 }
 
-std::optional<PersonEstimate> probe(Landmarker& landmarker, TrackedPerson& dancer,
+std::optional<PersonEstimate> probe(Landmarker& landmarker, TrackedPerson& person,
                                     const Image& picture, double time_s, const Mask& mask) {
   constexpr std::array turns_degrees{0.f, 90.f, -90.f, 180.f};
   constexpr float least_certainty = 0.45f;
-  if (!dancer.last || time_s - dancer.path.seen_s > probing_s) return std::nullopt;
-  Region region = dancer.path.predict(time_s);
-  const int turn = dancer.probes++ % 5;
+  if (!person.last || time_s - person.path.seen_s > probing_s) return std::nullopt;
+  Region region = person.path.predict(time_s);
+  const int turn = person.probes++ % 5;
   region.angle = turn == 0 ? 0 : region.angle + turns_degrees[turn - 1] * degree;
   region.side *= 1.15f;
   auto body = landmarker.home_in(picture, region, mask);

@@ -32,9 +32,9 @@ class Scout {
   double searched_s_ = -std::numeric_limits<double>::infinity();
 };
 
-/// Looks once for a dancer who was lost a moment ago, where they were heading and each time at
+/// Looks once for someone who was lost a moment ago, where they were heading and each time at
 /// another angle. It needs no face, as the detector does, and costs as much as following them.
-std::optional<PersonEstimate> probe(Landmarker& landmarker, TrackedPerson& dancer,
+std::optional<PersonEstimate> probe(Landmarker& landmarker, TrackedPerson& person,
                                     const Image& picture, double time_s, const Mask& mask);
 
 }  // namespace baolero

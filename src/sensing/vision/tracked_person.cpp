@@ -52,6 +52,15 @@ void TrackedPerson::jump_to(const PersonEstimate& body, double time_s) {
   ++jumps;
 }
 
+std::optional<PersonEstimate> TrackedPerson::expected(double time_s) const {
+  const Vec2 shift = path.predict(time_s).centre - path.region.centre;
+  return last.transform([&](PersonEstimate body) {
+    body.region.centre += shift;
+    for (Landmark& mark : body.marks.values) mark.pixel += shift;
+    return body;
+  });
+}
+
 float TrackedPerson::distance_to(const PersonEstimate& body, double time_s) const {
   return glm::distance(body.region.centre, path.predict(time_s).centre) / path.region.side;
 }

@@ -28,6 +28,8 @@ struct TrackedPerson {
   bool following = false;
   RegionFilter path;
   std::optional<PersonEstimate> last;  ///< The reading at `path.seen_s`, if they have been seen.
+  /// Their path as it was when they and another last came to one body, until they have parted.
+  std::optional<RegionFilter> meeting;
   Appearance look;
   float likeness = 1;  ///< Of the last reading to `look`.
   int jumps = 0;       ///< How often they have been moved other than by following.
@@ -42,6 +44,8 @@ struct TrackedPerson {
   /// Keeps their place when the pictures change size, taking those to show the same view from top
   /// to bottom.
   void reframe(Size from, Size to);
+  /// The last reading, moved to where they are expected.
+  std::optional<PersonEstimate> expected(double time_s) const;
   /// How far a body is from where they are expected, in sides of their region.
   float distance_to(const PersonEstimate& body, double time_s) const;
 };

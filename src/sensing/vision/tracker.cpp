@@ -12,16 +12,20 @@
 namespace baolero {
 namespace {
 
-/// A bystander is read so often while within this many sides of a dancer, and else more seldom.
-constexpr float neighbour_sides = 0.75f;
-constexpr double neighbours_every_s = 0.19;
-constexpr double bystanders_every_s = 0.39;
 constexpr std::size_t most_bystanders = 4;
 constexpr float least_stranger_certainty = 0.55f;
 // What other work takes from the ration of second looks.
 constexpr float detail_cost = 0.2f;
 constexpr float bystander_cost = 1;
 constexpr float search_cost = 6;
+
+/// The time between readings of a bystander who is so many sides of a region from a dancer.
+double bystander_wait_s(float sides) {
+  constexpr float crossing_sides = 0.2f;
+  constexpr float neighbour_sides = 0.75f;
+  if (sides < crossing_sides) return 0.06;
+  return sides < neighbour_sides ? 0.19 : 0.39;
+}
 
 /// A reading that is in the network.
 struct PendingRead {
@@ -67,8 +71,10 @@ struct PersonTracker::State {
 
   bool is_due(const TrackedPerson& person, double time_s) const {
     if (!person.following || person.dancer) return person.following;
-    const bool near = roster.distance_to_dancers(person, time_s) < neighbour_sides;
-    return time_s - person.read_s >= (near ? neighbours_every_s : bystanders_every_s);
+    constexpr double ahead_s = 0.2;
+    const float sides = std::min(roster.distance_to_dancers(person, time_s),
+                                 roster.distance_to_dancers(person, time_s + ahead_s));
+    return time_s - person.read_s >= bystander_wait_s(sides);
   }
 
   /// Frames take the odd and the even slots in turn.
@@ -119,11 +125,12 @@ struct PersonTracker::State {
     second_look.earn(pending.frame.time_s, std::max(dancers, 1));
   }
 
-  /// Probes for the dancers who are lost, and returns whoever that finds.
+  /// Probes for lost dancers, and for bystanders who went behind someone, and returns whoever that
+  /// finds.
   std::vector<TrackedPerson*> probe_for_lost(const NumberedFrame& frame) {
     std::vector<PersonEstimate> bodies;
     for (TrackedPerson& person : roster.people) {
-      if (!person.dancer || person.following) continue;
+      if (person.following || !(person.dancer || (person.meeting && !live))) continue;
       const auto body = probe(landmarker, person, *frame.picture, frame.time_s,
                               roster.mask_for(&person, frame.time_s));
       if (body && std::ranges::none_of(bodies, std::bind_front(is_same_body, *body)))
