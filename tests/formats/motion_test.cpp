@@ -369,7 +369,7 @@ TEST(MotionFiles, FaultsAreNamedWithTheirLine) {
             "over the limit of 3600 seconds"},
            {with_all(json, "leftHand", "leftPaw") + " x", "the JSON is broken"},
            {with_all(json, "\"hips\"", "\"hip\""), "rotations.hip is not known"},
-           {with_all(json, "\"version\": 1", "\"version\": 2"), "newer Baolero"},
+           {with_all(json, "\"version\": 1", "\"version\": 3"), "newer Baolero"},
            {figure_glb().bytes(), "holds no animation"},
            {"hello", "not a motion file"}})
     EXPECT_THAT(error_of(decode_motion(bytes, "a")), HasSubstr(fault));

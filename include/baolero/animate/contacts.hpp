@@ -5,7 +5,7 @@
 /// Contacts of feet, hands and floor. They are found on the source body and kept on the target.
 namespace baolero {
 
-/// Moves clean motion up or down to stand on y = 0, and marks where each foot is planted.
+/// Moves clean motion up or down to rest on y = 0, and marks where each foot is planted.
 void find_foot_contacts(const Proportions& proportions, Performance& performance);
 
 /// Marks the frames in which the hands touch, and records the gap between the palms.

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "baolero/animate/body_shape.hpp"
 #include "baolero/animate/foot_lock.hpp"
 #include "baolero/avatar/avatar.hpp"
 
@@ -18,6 +19,8 @@ class Fitter {
  private:
   std::shared_ptr<const Avatar> avatar_;
   Proportions adult_ = human_proportions();
+  BodyShape adult_shape_ = usual_shape(adult_);
+  BodyShape shape_;
   float jump_gain_;
   FootLock lock_;
   std::optional<HumanPose> last_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "baolero/animate/ik.hpp"
+#include "baolero/animate/supports.hpp"
 #include "baolero/core/filter.hpp"
 #include "baolero/core/viterbi.hpp"
 
@@ -13,6 +14,47 @@ namespace {
 constexpr float unplanted_speed = 0.45f;
 constexpr float unplanted_height = 0.13f;
 constexpr float unplanted_lead = 0.09f;
+
+/// In leg lengths: a part that is this high above the floor, or this fast, bears no weight.
+struct SupportLimits {
+  float height, speed;
+  Vec3 speed_shares;  ///< How much each axis counts. Only a hand must not slide.
+};
+
+SupportLimits support_limits(Support part) {
+  if (part == Support::left_hand || part == Support::right_hand) return {0.09f, 0.7f, Vec3(1)};
+  // The trunk's thickness is a rougher guess than a limb's.
+  const bool trunk = part == Support::seat || part == Support::back || part == Support::head;
+  return {trunk ? 0.075f : 0.055f, 1, y_axis};
+}
+
+/// Chooses the frames of contact, from a doubt for each that is over 1 where there seems to be
+/// none.
+template <class Doubt>
+std::vector<int> choose_contacts(const Performance& performance, Doubt doubt) {
+  constexpr float change_cost_s = 0.01f;
+  constexpr float max_doubt = 4;
+  return cheapest_path<2>(performance.frames.size(), [&](std::size_t t, int from, int to) {
+    return to * (std::min(doubt(t), max_doubt) - 1) / performance.fps +
+           (from != to) * change_cost_s;
+  });
+}
+
+/// The floor's height, from that of the lower sole and of the lowest other part in each frame, in
+/// leg lengths. Soles are the surer guide, if the body ever stands on them.
+float find_floor(const std::vector<float>& soles, const std::vector<float>& others) {
+  constexpr float low_share = 0.1f;
+  constexpr float max_disagreement = 0.1f;
+  std::vector<float> standing;
+  std::vector<float> lowest;
+  for (std::size_t t = 0; t < soles.size(); ++t) {
+    if (soles[t] <= others[t]) standing.push_back(soles[t]);
+    lowest.push_back(std::min(soles[t], others[t]));
+  }
+  const float by_all = percentile(lowest, low_share);
+  const float by_soles = percentile(standing, low_share, by_all);
+  return std::abs(by_soles - by_all) < max_disagreement ? by_soles : by_all;
+}
 
 /// From the wrist to the middle of the palm.
 Vec3 to_palm(const Proportions& proportions, const PosedBody& body, Side side) {
@@ -28,15 +70,18 @@ Vec3 palm_of(const Proportions& proportions, const PosedBody& body, Side side) {
 void find_foot_contacts(const Proportions& proportions, Performance& performance) {
   auto& frames = performance.frames;
   const float leg_m = proportions.leg_length_m();
+  const BodyShape shape = usual_shape(proportions);
   PerSide<std::vector<Sole>> soles;
+  std::vector<float> others;
   for (const PerformanceFrame& frame : frames) {
     const PosedBody body = pose_body(proportions, frame.pose);
     for (const Side side : both_sides) soles[side].push_back(sole_of(proportions, body, side));
+    others.push_back(shape.lowest_m(body) / leg_m);
   }
   const auto lowest = tabulate(frames.size(), [&](std::size_t t) {
     return std::min(soles[Side::left][t].lowest(), soles[Side::right][t].lowest()) / leg_m;
   });
-  const float floor = percentile(lowest, 0.1f);
+  const float floor = find_floor(lowest, others);
   for (PerformanceFrame& frame : frames) frame.pose.travel.y -= floor;
 
   for (const Side side : both_sides) {
@@ -48,16 +93,43 @@ void find_foot_contacts(const Proportions& proportions, Performance& performance
       for (std::size_t t = 0; t < frames.size(); ++t)
         speeds[t] = std::min(speeds[t], glm::length(velocities[t] * Vec3(1, 0.5f, 1)));
     }
-    const auto planted = cheapest_path<2>(frames.size(), [&](std::size_t t, int from, int to) {
-      constexpr float change_cost_s = 0.01f;
+    const auto planted = choose_contacts(performance, [&](std::size_t t) {
       const float height = soles[side][t].lowest() / leg_m;
       const Vec3 doubts(speeds[t] / unplanted_speed,
                         std::max(height - floor, 0.f) / unplanted_height,
                         (height - lowest[t]) / unplanted_lead);
-      return to * (std::min(glm::dot(doubts, doubts), 4.f) - 1) / performance.fps +
-             (from != to) * change_cost_s;
+      return glm::dot(doubts, doubts);
     });
     for (std::size_t t = 0; t < frames.size(); ++t) frames[t].planted[side] = planted[t] == 1;
+  }
+}
+
+void find_supports(const Proportions& proportions, Performance& performance) {
+  constexpr float jitter_s = 0.02f;
+  auto& frames = performance.frames;
+  const float leg_m = proportions.leg_length_m();
+  const BodyShape shape = usual_shape(proportions);
+  // Each part's height, under its wrist if it is a hand.
+  PerSupport<std::vector<Vec3>> paths;
+  for (const PerformanceFrame& frame : frames) {
+    const PosedBody body = pose_body(proportions, frame.pose);
+    const auto heights_m = shape.heights_m(body);
+    for (const Support part : all_supports) paths[part].push_back(y_axis * heights_m[part] / leg_m);
+    for (const Side side : both_sides) {
+      const Vec3 wrist = body.positions[arm(side).end];
+      paths[hand_support(side)].back() += flatten(wrist) / leg_m;
+    }
+  }
+  for (const Support part : all_supports) {
+    const SupportLimits limits = support_limits(part);
+    const auto velocities =
+        derivative(blur(paths[part], performance.fps, jitter_s), performance.fps);
+    const auto bears = choose_contacts(performance, [&](std::size_t t) {
+      const Vec2 doubts(std::max(paths[part][t].y, 0.f) / limits.height,
+                        glm::length(velocities[t] * limits.speed_shares) / limits.speed);
+      return glm::dot(doubts, doubts);
+    });
+    for (std::size_t t = 0; t < frames.size(); ++t) frames[t].supported[part] = bears[t] == 1;
   }
 }
 
@@ -89,35 +161,6 @@ void keep_hands_together(const Proportions& proportions, PerformanceFrame& frame
       reach(proportions, frame.pose, arm(side), elbow_axis(side),
             body.positions[arm(side).end] + (wanted - gap_of(body)) * (outward(side) / 2));
     body = pose_body(proportions, frame.pose);
-  }
-}
-
-void keep_above_floor(const Proportions& proportions, float height_m, Performance& performance) {
-  auto& frames = performance.frames;
-  const float leg_m = proportions.leg_length_m();
-  const float skull_m = std::max(height_m - proportions.rest[Bone::head].y, 0.f) / 2;
-  const auto depths = tabulate(frames.size(), [&](std::size_t t) {
-    const PosedBody body = pose_body(proportions, frames[t].pose);
-    const auto& at = body.positions;
-    float lowest_m = at[Bone::head].y + ((body.rotations[Bone::head] * y_axis).y - 0.85f) * skull_m;
-    for (const Bone bone : {Bone::hips, Bone::chest})
-      lowest_m = std::min(lowest_m, at[bone].y - 0.1f * leg_m);
-    for (const Bone bone :
-         {Bone::left_lower_leg, Bone::right_lower_leg, Bone::left_upper_arm, Bone::right_upper_arm})
-      lowest_m = std::min(lowest_m, at[bone].y - 0.04f * leg_m);
-    return std::max(-lowest_m / leg_m, 0.f);
-  });
-  const auto lifts = smooth_envelope(depths, performance.fps, 0.2f);
-  for (std::size_t t = 0; t < frames.size(); ++t) {
-    HumanPose& pose = frames[t].pose;
-    pose.travel.y += lifts[t];
-    const PosedBody body = pose_body(proportions, pose);
-    for (const Side side : both_sides) {
-      const Vec3 wrist = body.positions[arm(side).end];
-      const float depth_m = 0.02f * leg_m - std::min(wrist.y, palm_of(proportions, body, side).y);
-      if (depth_m > 0)
-        reach(proportions, pose, arm(side), elbow_axis(side), wrist + y_axis * depth_m);
-    }
   }
 }
 

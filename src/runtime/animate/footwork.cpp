@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "baolero/animate/ik.hpp"
+#include "floor_feet.hpp"
 #include "stances.hpp"
 
 namespace baolero {
@@ -11,6 +12,8 @@ namespace {
 
 // Lengths are in leg lengths.
 constexpr float step_height = 0.12f;
+/// A leg that lies on the floor only skims it as it moves.
+constexpr float skim_height = 0.035f;
 constexpr float full_step_speed = 0.6f;
 constexpr float lift_speed = 2.f;
 constexpr float max_foot_acceleration = 190;
@@ -22,10 +25,29 @@ constexpr float max_reach = 0.995f;
 struct FootPath {
   std::vector<Vec3> balls;
   std::vector<Quat> rotations;
+  /// 1 in floor work, where the foot may be at any angle. It eases to 0 around that.
+  std::vector<float> floor_work;
+  /// Likewise where the leg lies on the floor, as in kneeling, sitting and lying.
+  std::vector<float> lying;
 };
+
+template <class Test>
+std::vector<float> ease_around(const Performance& performance, Test test) {
+  constexpr float lead_s = 0.4f;
+  const auto flags = tabulate(performance.frames.size(), [&](std::size_t t) {
+    return test(performance.frames[t]) ? 1.f : 0.f;
+  });
+  return std::ranges::contains(flags, 1.f) ? smooth_envelope(flags, performance.fps, lead_s)
+                                           : flags;
+}
 
 FootPath free_path(const Proportions& proportions, const Performance& performance, Side side) {
   FootPath path;
+  path.floor_work = ease_around(performance, is_floor_work);
+  path.lying = ease_around(performance, [&](const PerformanceFrame& frame) {
+    return frame.supported[knee_support(side)] || frame.supported[Support::seat] ||
+           frame.supported[Support::back];
+  });
   for (const PerformanceFrame& frame : performance.frames) {
     const PosedBody body = pose_body(proportions, frame.pose);
     path.balls.push_back(sole_of(proportions, body, side).ball / proportions.leg_length_m());
@@ -39,9 +61,18 @@ float heel_lift_of(Quat rotation) {
   return angle_about(x_axis, z_axis, tilt * z_axis);
 }
 
+/// 1 for a foot that lies on its side or top in floor work.
+float overturned(const FootPath& path, std::size_t t) {
+  if (path.floor_work[t] <= 0) return 0;
+  const Vec3 up = glm::conjugate(path.rotations[t]) * y_axis;
+  return path.floor_work[t] *
+         std::max(ramp(0.6f, 0.9f, std::abs(up.x)), ramp(-0.35f, -0.75f, up.y));
+}
+
 /// The toes stay level until the foot is well clear, so that their tip does not scrape.
 Quat toe_bend(const FootPath& path, std::size_t t) {
-  const float near_floor = ramp(3 * step_height, step_height, path.balls[t].y);
+  const float near_floor =
+      ramp(3 * step_height, step_height, path.balls[t].y) * (1 - overturned(path, t));
   return glm::angleAxis(-near_floor * std::clamp(heel_lift_of(path.rotations[t]), 0.f, 70 * degree),
                         x_axis);
 }
@@ -64,16 +95,15 @@ Vec3 to_heel(const Proportions& proportions, const FootPath& path, std::size_t t
 float sole_height(const Proportions& proportions, const FootPath& path, std::size_t t) {
   const Mat3 toes_axes =
       glm::mat3_cast(path.rotations[t] * toe_bend(path, t)) / proportions.leg_length_m();
+  const float ankle_radius =
+      path.floor_work[t] * ankle_radius_m(proportions) / proportions.leg_length_m();
   return path.balls[t].y + std::min({0.f, to_heel(proportions, path, t).y,
-                                     to_ankle(proportions, path, Side::left, t).y,
+                                     to_ankle(proportions, path, Side::left, t).y - ankle_radius,
                                      toes_axes[1].y * proportions.rest[Bone::left_toes].y,
                                      toes_axes[2].y * proportions.toe_m});
 }
 
-/// Small values go to zero and large ones pass, less `slack`.
-float take_up_slack(float value, float slack) { return value - slack * std::tanh(value / slack); }
-
-void hold_stance(FootPath& path, const StancePhase& stance) {
+void hold_stance(const Proportions& proportions, FootPath& path, const StancePhase& stance) {
   Vec3 left(0);
   for (std::size_t t = stance.frames.begin; t < stance.frames.end; ++t)
     left += path.rotations[t] * x_axis;
@@ -84,6 +114,10 @@ void hold_stance(FootPath& path, const StancePhase& stance) {
     const float lift = std::clamp(take_up_slack(heel_lift_of(free), 12 * degree), 0.f, 60 * degree);
     path.balls[t] = stance.spot;
     path.rotations[t] = glm::angleAxis(heading + pivot, y_axis) * glm::angleAxis(lift, x_axis);
+    if (path.floor_work[t] <= 0) continue;
+    const float tipped = ramp(25 * degree, 50 * degree, angle_between(y_axis, free * y_axis));
+    path.rotations[t] = blend(path.rotations[t], free, path.floor_work[t] * tipped);
+    path.balls[t].y -= path.floor_work[t] * sole_height(proportions, path, t);
   }
 }
 
@@ -117,8 +151,8 @@ void ease_swing(FootPath& path, Run swing, float fps) {
   }
 }
 
-/// Lifts a swinging foot in proportion to its speed, so that it steps and never drags.
-void clear_floor(const Proportions& proportions, FootPath& path, Run swing, float fps) {
+/// For each frame of a swing, from 0 where the foot is still to 1 where it moves as in a full step.
+std::vector<float> swing_paces(const FootPath& path, Run swing, float fps) {
   const std::size_t last = path.balls.size() - 1;
   const auto speeds = tabulate(swing.size(), [&](std::size_t i) {
     const std::size_t t = swing.begin + i;
@@ -127,9 +161,17 @@ void clear_floor(const Proportions& proportions, FootPath& path, Run swing, floa
     };
     return fps * std::max(to(t > 0 ? t - 1 : t), to(std::min(t + 1, last)));
   });
-  const auto paces = smooth_envelope(speeds, fps, 0.2f);
+  auto paces = smooth_envelope(speeds, fps, 0.2f);
+  for (float& pace : paces) pace = std::min(1.f, pace / full_step_speed);
+  return paces;
+}
+
+/// Lifts a swinging foot in proportion to its speed, so that it steps and never drags.
+void clear_floor(const Proportions& proportions, FootPath& path, Run swing, float fps) {
+  const std::size_t last = path.balls.size() - 1;
+  const auto paces = swing_paces(path, swing, fps);
   for (std::size_t t = swing.begin; t < swing.end; ++t) {
-    float lift = step_height * std::min(1.f, paces[t - swing.begin] / full_step_speed);
+    float lift = std::lerp(step_height, skim_height, path.lying[t]) * paces[t - swing.begin];
     if (swing.begin > 0) lift = std::min(lift, lift_speed * (t - swing.begin + 1) / fps);
     if (swing.end <= last) lift = std::min(lift, lift_speed * (swing.end - t) / fps);
     path.balls[t].y =
@@ -150,7 +192,7 @@ FootPath lock_path(const Proportions& proportions, Performance& performance, Sid
   std::vector<bool> swinging(frames.size(), true);
   for (const StancePhase& stance :
        plan_stances(free.balls, planted(side), planted(opposite(side)), performance.fps)) {
-    hold_stance(path, stance);
+    hold_stance(proportions, path, stance);
     std::fill_n(swinging.begin() + stance.frames.begin, stance.frames.size(), false);
   }
   for (const Run swing : find_runs(swinging)) {
@@ -208,12 +250,15 @@ FootPath copy_path(const Proportions& proportions, Performance& performance, Sid
            fps, 0.05f);
   for (const Run swing : find_runs(when([&](auto planted) { return !planted[side]; }))) {
     bridge_swing(path, free, swing, fps);
+    const auto paces = swing_paces(path, swing, fps);
     for (std::size_t t = swing.begin; t < swing.end; ++t) {
       const float from_stance_s =
           std::min(swing.begin > 0 ? t - swing.begin + 1 : frames.size(),
                    swing.end < frames.size() ? swing.end - t : frames.size()) /
           fps;
-      const float least = clearance * stepping[t] * std::min(from_stance_s * 30, 1.f);
+      const float moving = std::lerp(std::max(stepping[t], path.floor_work[t]),
+                                     paces[t - swing.begin], path.lying[t]);
+      const float least = clearance * moving * std::min(from_stance_s * 30, 1.f);
       path.balls[t].y += std::max(least - sole_height(proportions, path, t), 0.f);
     }
   }
@@ -238,61 +283,77 @@ void lower_hips_into_reach(const Proportions& proportions, Performance& performa
       const float room = max_reach * max_reach - span.x * span.x - span.z * span.z;
       drop = std::max(drop, span.y - std::sqrt(std::max(room, 0.f)));
     }
-    return std::min(drop, max_hip_drop);
+    return std::min(drop, max_hip_drop) * (1 - paths[Side::left].floor_work[t]);
   });
   const auto drops = smooth_envelope(needed, performance.fps, 0.3f);
   for (std::size_t t = 0; t < frames.size(); ++t) frames[t].pose.travel.y -= drops[t];
 }
 
-void place_foot(const Proportions& proportions, HumanPose& pose, const FootPath& path, Side side,
+/// Returns where the ankle should be.
+Vec3 place_foot(const Proportions& proportions, HumanPose& pose, const FootPath& path, Side side,
                 std::size_t t) {
   const Limb limb = leg(side);
-  reach(proportions, pose, limb, knee_axis, ankle_at(proportions, path, side, t));
+  const Vec3 ankle = ankle_at(proportions, path, side, t);
+  reach(proportions, pose, limb, knee_axis, ankle);
   const Quat shin =
       pose.rotations[Bone::hips] * pose.rotations[limb.upper] * pose.rotations[limb.lower];
   pose.rotations[limb.end] = glm::normalize(glm::inverse(shin) * path.rotations[t]);
   pose.rotations[toes(side)] = toe_bend(path, t);
+  return ankle;
 }
 
-void follow_paths(const Proportions& proportions, Performance& performance,
-                  const PerSide<FootPath>& paths) {
+AnklePaths follow_paths(const Proportions& proportions, Performance& performance,
+                        const PerSide<FootPath>& paths) {
   lower_hips_into_reach(proportions, performance, paths);
+  AnklePaths ankles;
   for (std::size_t t = 0; t < performance.frames.size(); ++t)
     for (const Side side : both_sides)
-      place_foot(proportions, performance.frames[t].pose, paths[side], side, t);
+      ankles[side].push_back(
+          place_foot(proportions, performance.frames[t].pose, paths[side], side, t));
+  return ankles;
 }
 
 }  // namespace
 
-void stand_on_floor(const Proportions& proportions, Performance& performance) {
+void stand_on_floor(const Proportions& proportions, const BodyShape& shape,
+                    Performance& performance) {
   auto& frames = performance.frames;
   std::vector<float> heights(frames.size());
   std::vector<float> grounded(frames.size());
   for (std::size_t t = 0; t < frames.size(); ++t) {
     const PosedBody body = pose_body(proportions, frames[t].pose);
-    for (const Side side : both_sides) {
-      if (!frames[t].planted[side]) continue;
-      const float height = sole_of(proportions, body, side).lowest() / proportions.leg_length_m();
+    const auto rest_on = [&](float height_m) {
+      const float height = height_m / proportions.leg_length_m();
       heights[t] = grounded[t] > 0 ? std::min(heights[t], height) : height;
       grounded[t] = 1;
-    }
+    };
+    for (const Side side : both_sides)
+      if (frames[t].planted[side]) rest_on(sole_of(proportions, body, side).lowest());
+    if (!is_floor_work(frames[t])) continue;
+    const auto heights_m = shape.heights_m(body);
+    for (const Support part : all_supports)
+      if (frames[t].supported[part]) rest_on(heights_m[part]);
   }
   const auto shifts = kalman_smooth(heights, performance.fps, 3, grounded);
   for (std::size_t t = 0; t < frames.size(); ++t) frames[t].pose.travel.y -= shifts[t];
 }
 
-void plant_feet(const Proportions& proportions, Performance& performance) {
-  PerSide<FootPath> paths;
-  for (const Side side : both_sides) paths[side] = lock_path(proportions, performance, side);
-  follow_paths(proportions, performance, paths);
+void stand_on_floor(const Proportions& proportions, Performance& performance) {
+  stand_on_floor(proportions, usual_shape(proportions), performance);
 }
 
-void pin_feet(const Proportions& proportions, float height_m, Performance& performance) {
+AnklePaths plant_feet(const Proportions& proportions, Performance& performance) {
+  PerSide<FootPath> paths;
+  for (const Side side : both_sides) paths[side] = lock_path(proportions, performance, side);
+  return follow_paths(proportions, performance, paths);
+}
+
+AnklePaths pin_feet(const Proportions& proportions, float height_m, Performance& performance) {
   const float clearance = 0.028f * std::max(1.f, height_m / 2 / proportions.leg_length_m());
   PerSide<FootPath> paths;
   for (const Side side : both_sides)
     paths[side] = copy_path(proportions, performance, side, clearance);
-  follow_paths(proportions, performance, paths);
+  return follow_paths(proportions, performance, paths);
 }
 
 }  // namespace baolero

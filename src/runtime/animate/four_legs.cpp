@@ -137,6 +137,7 @@ class QuadrupedMapper {
     for (std::size_t t = 0; t < result.frames.size(); ++t) {
       result.frames[t].pose = span(t);
       result.frames[t].planted = hind_.walk.frames[t].planted;
+      result.frames[t].supported = {};
     }
     return result;
   }

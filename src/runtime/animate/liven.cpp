@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "baolero/animate/body_shape.hpp"
 #include "baolero/core/filter.hpp"
 
 namespace baolero {
@@ -42,8 +43,7 @@ std::vector<float> beams(const std::vector<float>& lively, float fps) {
 std::vector<float> surprises(const Performance& performance) {
   const auto& frames = performance.frames;
   const auto high = tabulate(frames.size(), [&](std::size_t t) {
-    const bool airborne = !frames[t].planted[Side::left] && !frames[t].planted[Side::right];
-    return airborne && frames[t].pose.travel.y > 0.15f ? 1.f : 0.f;
+    return is_airborne(frames[t]) && frames[t].pose.travel.y > 0.15f ? 1.f : 0.f;
   });
   return blur(running_max(high, performance.fps, 0.1f), performance.fps, 0.04f);
 }

@@ -5,6 +5,7 @@
 #include "baolero/animate/contacts.hpp"
 #include "baolero/animate/four_legs.hpp"
 #include "baolero/animate/liven.hpp"
+#include "baolero/animate/supports.hpp"
 #include "baolero/core/filter.hpp"
 #include "reference_pose.hpp"
 
@@ -44,8 +45,12 @@ Vec3 find_up(std::span<const PosedBody> motion, Vec3 up_at_rest, float leg_lengt
       lows.push_back(low / leg_length);
     }
     const bool on_floor = std::abs(percentile(lows, 0.3f)) < 0.25f;
-    return percentile(upright, 0.8f) + 0.6f * on_floor +
-           0.25f * (glm::dot(up_at_rest, axis) > 0.7f) + 0.25f * (axis == y_axis);
+    const bool up_in_rest = glm::dot(up_at_rest, axis) > 0.7f;
+    // Where the floor and the rest pose agree, a body that is upside down is in a handstand.
+    if (on_floor && up_in_rest)
+      for (float& share : upright) share = std::abs(share);
+    return percentile(upright, 0.8f) + 0.6f * on_floor + 0.25f * up_in_rest +
+           0.25f * (axis == y_axis);
   });
 }
 
@@ -141,10 +146,12 @@ Retargeted to_performance(const Recording& recording) {
       if (!has_fingers(skeleton, side)) relax_fingers(found, side);
   }
   find_foot_contacts(performer, result.performance);
-  if (is_on_four_legs(rest))
+  if (is_on_four_legs(rest)) {
     result.performance = on_two_legs(performer, result.performance);
-  else
+  } else {
+    find_supports(performer, result.performance);
     find_hand_contacts(performer, result.performance);
+  }
   return result;
 }
 

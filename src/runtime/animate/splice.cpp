@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "baolero/animate/body_shape.hpp"
 #include "baolero/animate/ik.hpp"
 
 namespace baolero {
@@ -85,6 +86,19 @@ void step_across(const JoinEnd& from, const JoinEnd& to, float share, Performanc
   }
 }
 
+/// What bears weight at both ends of a join does so all through it, but for a hand that must move.
+PerSupport<bool> shared_supports(const PerformanceFrame& from, const PerformanceFrame& to) {
+  constexpr float same_spot_m = 0.1f;
+  PerSupport<bool> shared;
+  for (const Support part : all_supports) shared[part] = from.supported[part] && to.supported[part];
+  const PosedBody a = pose_body(human_proportions(), from.pose);
+  const PosedBody b = pose_body(human_proportions(), to.pose);
+  for (const Side side : both_sides)
+    if (glm::distance(a.positions[arm(side).end], b.positions[arm(side).end]) > same_spot_m)
+      shared[hand_support(side)] = false;
+  return shared;
+}
+
 void append_joined(Performance& whole, Performance next) {
   const JoinEnd from(whole, true);
   const float turn = wrap_angle(from.heading() - JoinEnd(next, false).heading());
@@ -100,11 +114,14 @@ void append_joined(Performance& whole, Performance next) {
   next = place(std::move(next), 0, flatten(start - unplaced.frame.pose.travel));
 
   const JoinEnd to(next, false);
-  const auto on_feet = [](const JoinEnd& end) { return end.frame.pose.travel.y > -0.5f; };
+  const auto on_feet = [](const JoinEnd& end) {
+    return end.frame.pose.travel.y > -0.5f && !is_floor_work(end.frame);
+  };
   for (long t = 1; t < steps; ++t) {
     const float share = static_cast<float>(t) / steps;
     PerformanceFrame frame = blend(from.coasted(share * duration_s),
                                    to.coasted((share - 1) * duration_s), ramp(0, 1, share));
+    frame.supported = shared_supports(from.frame, to.frame);
     if (on_feet(from) && on_feet(to)) step_across(from, to, share, frame);
     whole.frames.push_back(frame);
   }

@@ -6,10 +6,12 @@
 #include "baolero/animate/four_legs.hpp"
 #include "baolero/animate/jolts.hpp"
 #include "baolero/animate/retarget.hpp"
+#include "baolero/animate/supports.hpp"
 #include "baolero/avatar/actor.hpp"
 #include "baolero/avatar/fitter.hpp"
 #include "baolero/core/filter.hpp"
 #include "baolero/core/smoothing.hpp"
+#include "measure_shape.hpp"
 
 namespace baolero {
 namespace {
@@ -33,15 +35,16 @@ float jump_gain(const Avatar& avatar) {
          human_height_in_legs;
 }
 
-/// The arc is taken above the line from take-off to landing.
+/// The arc is taken above the line from take-off to landing. A hop on to or off the hands, knees or
+/// back is no jump.
 void scale_jumps(const Avatar& avatar, Performance& performance) {
   const float gain = jump_gain(avatar);
   auto& frames = performance.frames;
-  const auto airborne = tabulate(frames.size(), [&](std::size_t t) {
-    return !frames[t].planted[Side::left] && !frames[t].planted[Side::right];
-  });
+  const auto airborne =
+      tabulate(frames.size(), [&](std::size_t t) { return is_airborne(frames[t]); });
   for (const Run flight : find_runs(airborne)) {
     if (gain <= 1 || flight.begin == 0 || flight.end == frames.size()) continue;
+    if (is_floor_work(frames[flight.begin - 1]) || is_floor_work(frames[flight.end])) continue;
     for (std::size_t t = flight.begin; t < flight.end; ++t) {
       const float line =
           std::lerp(frames[flight.begin - 1].pose.travel.y, frames[flight.end].pose.travel.y,
@@ -65,18 +68,20 @@ void fit_frame(const Avatar& avatar, PerformanceFrame& frame) {
   }
 }
 
-/// Of the lower sole, in leg lengths.
-float sole_height(const Proportions& body, const HumanPose& pose) {
+/// Of the body's lowest part, in leg lengths.
+float lowest_height(const Proportions& body, const BodyShape& shape, const HumanPose& pose) {
   const PosedBody posed = pose_body(body, pose);
-  return std::min(sole_of(body, posed, Side::left).lowest(),
-                  sole_of(body, posed, Side::right).lowest()) /
+  return std::min({sole_of(body, posed, Side::left).lowest(),
+                   sole_of(body, posed, Side::right).lowest(), shape.lowest_m(posed)}) /
          body.leg_length_m();
 }
 
 }  // namespace
 
 Fitter::Fitter(std::shared_ptr<const Avatar> avatar)
-    : avatar_(std::move(avatar)), jump_gain_(std::max(jump_gain(*avatar_), 1.f)) {}
+    : avatar_(std::move(avatar)),
+      shape_(measure_shape(*avatar_)),
+      jump_gain_(std::max(jump_gain(*avatar_), 1.f)) {}
 
 PerformanceFrame Fitter::fit(PerformanceFrame frame, float step_s) {
   const Avatar& avatar = *avatar_;
@@ -88,13 +93,10 @@ PerformanceFrame Fitter::fit(PerformanceFrame frame, float step_s) {
         last_.emplace(blend(last_.value_or(frame.pose), frame.pose, catch_up(step_s, 0.05f)));
     return frame;
   }
-  const float height = sole_height(adult_, frame.pose);
+  const float height = is_floor_work(frame) ? 0 : lowest_height(adult_, adult_shape_, frame.pose);
   fit_frame(avatar, frame);
   frame.pose.travel.y +=
-      jump_gain_ * height * ramp(0.03f, 0.12f, height) - sole_height(body, frame.pose);
-  if (avatar.soft_body)
-    frame.pose.travel.y +=
-        std::max(0.f, -hull_bottom_m(*avatar.soft_body, body, frame.pose)) / body.leg_length_m();
+      jump_gain_ * height * ramp(0.03f, 0.12f, height) - lowest_height(body, shape_, frame.pose);
   lock_.update(body, frame, step_s);
   return frame;
 }
@@ -105,16 +107,13 @@ Performance fit_performance(const Avatar& avatar, const Performance& performance
   if (avatar.four_legged) return on_four_legs(avatar.proportions, fitted);
   for (PerformanceFrame& frame : fitted.frames) fit_frame(avatar, frame);
   const float height_m = rest_bounds(avatar.mesh).high.y;
-  stand_on_floor(avatar.proportions, fitted);
+  const BodyShape shape = measure_shape(avatar);
+  stand_on_floor(avatar.proportions, shape, fitted);
   scale_jumps(avatar, fitted);
   rest_hull_on_floor(avatar, fitted);
   // A wide body turns a quick twist into a whip of its hands.
   if (avatar.soft_body) calm_jolts(avatar.proportions, height_m, fitted);
-  if (fitted.clean && !avatar.soft_body) keep_above_floor(avatar.proportions, height_m, fitted);
-  if (fitted.clean)
-    pin_feet(avatar.proportions, height_m, fitted);
-  else
-    plant_feet(avatar.proportions, fitted);
+  settle_on_floor(avatar.proportions, shape, height_m, fitted);
   return fitted;
 }
 

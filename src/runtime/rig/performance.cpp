@@ -13,6 +13,7 @@ PerformanceFrame blend(const PerformanceFrame& from, const PerformanceFrame& to,
   return {
       .pose = blend(from.pose, to.pose, share),
       .planted = share < 0.5f ? from.planted : to.planted,
+      .supported = share < 0.5f ? from.supported : to.supported,
       .face = blend(from.face, to.face, share),
       .gaze = blend(from.gaze, to.gaze, share),
       .face_driven = std::lerp(from.face_driven, to.face_driven, share),
@@ -61,6 +62,9 @@ PerformanceFrame mirror(PerformanceFrame frame) {
   frame.gaze.x *= -1;
   frame.hand_gap *= Vec3(1, -1, -1);
   std::swap(frame.planted[Side::left], frame.planted[Side::right]);
+  std::swap(frame.supported[Support::left_hand], frame.supported[Support::right_hand]);
+  std::swap(frame.supported[Support::left_elbow], frame.supported[Support::right_elbow]);
+  std::swap(frame.supported[Support::left_knee], frame.supported[Support::right_knee]);
   std::swap(frame.face[Face::blink_left], frame.face[Face::blink_right]);
   std::swap(frame.face[Face::look_left], frame.face[Face::look_right]);
   return frame;

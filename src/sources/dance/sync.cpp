@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "baolero/animate/body_shape.hpp"
 #include "baolero/animate/rhythm.hpp"
 #include "baolero/animate/splice.hpp"
 #include "baolero/core/filter.hpp"
@@ -67,7 +68,7 @@ bool is_danceable(const Move& move) {
     return frame.pose.travel.y > -0.55f && (frame.pose.rotations[Bone::hips] * y_axis).y > 0.5f;
   };
   const auto grounded =
-      std::ranges::count_if(frames, [](auto& frame) { return frame.planted != PerSide<bool>{}; });
+      std::ranges::count_if(frames, [](auto& frame) { return !is_airborne(frame); });
   return move.energy >= least_energy && upright(frames.front()) && upright(frames.back()) &&
          3 * grounded > std::ssize(frames);
 }

@@ -1,6 +1,7 @@
 #include <format>
 #include <ranges>
 
+#include "baolero/animate/body_shape.hpp"
 #include "baolero/core/limits.hpp"
 #include "motion_readers.hpp"
 #include "typed_json.hpp"
@@ -9,6 +10,14 @@
 /// that is left out is at rest.
 namespace baolero {
 namespace {
+
+constexpr PerSupport<std::string_view> support_names{{"leftHand", "rightHand", "leftElbow",
+                                                      "rightElbow", "leftKnee", "rightKnee", "seat",
+                                                      "back", "head"}};
+
+/// Version 2 added `supported`. A motion with none is still written as version 1, which older
+/// releases can open.
+constexpr std::size_t newest_motion_version = 2;
 
 /// Calls `visit(group, name, get)` for each channel, where `get` finds its value in a frame.
 template <class Visit>
@@ -22,6 +31,9 @@ void for_each_channel(Visit visit) {
   for (const Side side : both_sides)
     visit("planted", side == Side::left ? "left" : "right",
           [side](auto& frame) -> auto& { return frame.planted[side]; });
+  for (const Support part : all_supports)
+    visit("supported", support_names[part],
+          [part](auto& frame) -> auto& { return frame.supported[part]; });
   for (const Bone bone : all_bones)
     visit("rotations", bone_name(bone),
           [bone](auto& frame) -> auto& { return frame.pose.rotations[bone]; });
@@ -58,16 +70,18 @@ void set_value(Quat& value, const float* numbers) {
 
 LoadedMotion read_motion_channels(const loading::Field& root) {
   using namespace loading;
-  check_version(root["version"], 1);
+  check_version(root["version"], newest_motion_version);
   std::map<std::string_view, std::vector<std::string_view>> known{
-      {"", {"format", "version", "fps", "frames", "clean", "planted", "rotations", "face"}}};
+      {"",
+       {"format", "version", "fps", "frames", "clean", "planted", "supported", "rotations",
+        "face"}}};
   for_each_channel([&](std::string_view group, std::string_view name, auto /*get*/) {
     known[group].push_back(name);
   });
   for (const auto& [group, names] : known) (group.empty() ? root : root[group]).allow_only(names);
 
   LoadedMotion motion{.performance = {.fps = root["fps"].number(), .clean = root["clean"].flag()},
-                      .format = "Baolero motion 1"};
+                      .format = std::format("Baolero motion {}", root["version"].count())};
   auto& frames = motion.performance.frames;
   check_timing(motion.performance.fps, root["frames"].count());
   if (motion.performance.fps > limits::max_fps)
@@ -93,9 +107,10 @@ LoadedMotion read_motion_channels(const loading::Field& root) {
 std::string encode_json(const Performance& performance, const Monitor& monitor) {
   const auto& frames = performance.frames;
   std::string text = std::format(
-      "{{\n\"format\": \"baolero-motion\",\n\"version\": 1,\n\"fps\": {},\n\"frames\": "
+      "{{\n\"format\": \"baolero-motion\",\n\"version\": {},\n\"fps\": {},\n\"frames\": "
       "{},\n\"clean\": {}",
-      performance.fps, frames.size(), performance.clean);
+      std::ranges::any_of(frames, is_floor_work) ? newest_motion_version : 1, performance.fps,
+      frames.size(), performance.clean);
   std::string_view open;
   for_each_channel([&](std::string_view group, std::string_view name, auto get) {
     monitor.throw_if_cancelled();
