@@ -49,6 +49,17 @@ struct Rope {
 
 constexpr SpringJoint limp{.radius_m = 0.01f, .stiffness = 0, .gravity = -y_axis};
 
+TEST(Springs, ACharactersHairLiesOnTheFloor) {
+  Rope rope(limp);
+  const auto tip_at_root_height = [&](float height_m) {
+    SpringBones springs(rope.skeleton, rope.rig);
+    return rope.tip(springs, y_axis * (height_m - 1), 0);
+  };
+  EXPECT_LT(tip_at_root_height(0.15f).y, -0.25f);  // A prop has no floor.
+  rope.skeleton.humanoid[Bone::hips] = 0;
+  EXPECT_NEAR(tip_at_root_height(0.15f).y, -0.15f, 0.005f);
+}
+
 TEST(Springs, EveryFrameRateGivesTheSameSwing) {
   const Rope rope({.stiffness = 0.6f, .drag = 0.3f, .gravity = -0.2f * y_axis});
   const auto wanted = rope.sway(60);

@@ -33,6 +33,7 @@ struct BodyShape {
 /// The sizes that a skeleton does not give, in metres.
 struct Girths {
   float thigh_radius_m = 0;
+  float seat_depth_m = 0;  ///< From the hip joints to the skin behind them.
   float knee_radius_m = 0;
   float elbow_radius_m = 0;
   float palm_depth_m = 0;   ///< From the wrist's joint to the skin of the palm.

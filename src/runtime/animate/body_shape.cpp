@@ -34,6 +34,7 @@ Girths usual_girths(const Proportions& proportions) {
     return Bounds{proportions.rest[bone] + scale * low_m, proportions.rest[bone] + scale * high_m};
   };
   return {.thigh_radius_m = 0.075f * scale,
+          .seat_depth_m = 0.1f * scale,
           .knee_radius_m = 0.05f * scale,
           .elbow_radius_m = 0.04f * scale,
           .palm_depth_m = 0.025f * scale,
@@ -53,7 +54,10 @@ BodyShape make_body_shape(const Proportions& proportions, const Girths& girths) 
 
   BodyShape shape;
   auto& pads = shape.pads;
-  pads.push_back({Bone::hips, crotch - rest[Bone::hips], {hip_m, seat_m, seat_m}, Support::seat});
+  pads.push_back({Bone::hips,
+                  crotch - rest[Bone::hips] + z_axis * (seat_m - girths.seat_depth_m),
+                  {hip_m, seat_m, seat_m},
+                  Support::seat});
   pads.push_back({Bone::head, girths.head.centre() - rest[Bone::head], girths.head.size() / 2.f,
                   Support::head});
   const Vec3 trunk = girths.trunk.size() / 2.f;

@@ -22,7 +22,7 @@ struct SupportLimits {
 };
 
 SupportLimits support_limits(Support part) {
-  if (part == Support::left_hand || part == Support::right_hand) return {0.09f, 0.7f, Vec3(1)};
+  if (part == Support::left_hand || part == Support::right_hand) return {0.11f, 1.3f, Vec3(1)};
   // The trunk's thickness is a rougher guess than a limb's.
   const bool trunk = part == Support::seat || part == Support::back || part == Support::head;
   return {trunk ? 0.075f : 0.055f, 1, y_axis};
@@ -105,30 +105,32 @@ void find_foot_contacts(const Proportions& proportions, Performance& performance
 }
 
 void find_supports(const Proportions& proportions, Performance& performance) {
-  constexpr float jitter_s = 0.02f;
+  constexpr float jitter_s = 0.025f;
   auto& frames = performance.frames;
+  const float fps = performance.fps;
   const float leg_m = proportions.leg_length_m();
-  const BodyShape shape = usual_shape(proportions);
-  // Each part's height, under its wrist if it is a hand.
-  PerSupport<std::vector<Vec3>> paths;
+  auto pads = usual_shape(proportions).pads;
+  std::erase_if(pads, [](const Pad& pad) { return !pad.support; });
+  std::vector<std::vector<Vec3>> paths(pads.size());
   for (const PerformanceFrame& frame : frames) {
     const PosedBody body = pose_body(proportions, frame.pose);
-    const auto heights_m = shape.heights_m(body);
-    for (const Support part : all_supports) paths[part].push_back(y_axis * heights_m[part] / leg_m);
-    for (const Side side : both_sides) {
-      const Vec3 wrist = body.positions[arm(side).end];
-      paths[hand_support(side)].back() += flatten(wrist) / leg_m;
-    }
+    for (std::size_t i = 0; i < pads.size(); ++i)
+      paths[i].push_back(pads[i].lowest_point(body) / leg_m);
   }
   for (const Support part : all_supports) {
+    // Any pad will do, so a hand may be on its fingertips while its wrist moves.
     const SupportLimits limits = support_limits(part);
-    const auto velocities =
-        derivative(blur(paths[part], performance.fps, jitter_s), performance.fps);
-    const auto bears = choose_contacts(performance, [&](std::size_t t) {
-      const Vec2 doubts(std::max(paths[part][t].y, 0.f) / limits.height,
-                        glm::length(velocities[t] * limits.speed_shares) / limits.speed);
-      return glm::dot(doubts, doubts);
-    });
+    std::vector<float> least(frames.size(), std::numeric_limits<float>::max());
+    for (std::size_t i = 0; i < pads.size(); ++i) {
+      if (pads[i].support != part) continue;
+      const auto velocities = derivative(blur(paths[i], fps, jitter_s), fps);
+      for (std::size_t t = 0; t < frames.size(); ++t) {
+        const Vec2 doubts(std::max(paths[i][t].y, 0.f) / limits.height,
+                          glm::length(velocities[t] * limits.speed_shares) / limits.speed);
+        least[t] = std::min(least[t], glm::dot(doubts, doubts));
+      }
+    }
+    const auto bears = choose_contacts(performance, [&](std::size_t t) { return least[t]; });
     for (std::size_t t = 0; t < frames.size(); ++t) frames[t].supported[part] = bears[t] == 1;
   }
 }

@@ -294,7 +294,11 @@ Vec3 place_foot(const Proportions& proportions, HumanPose& pose, const FootPath&
                 std::size_t t) {
   const Limb limb = leg(side);
   const Vec3 ankle = ankle_at(proportions, path, side, t);
-  reach(proportions, pose, limb, knee_axis, ankle);
+  Vec3 goal = ankle;
+  // A leg that lies straight would buckle if its foot came nearer, so the whole body must shift.
+  if (path.lying[t] > 0)
+    goal += path.lying[t] * flatten(pose_body(proportions, pose).positions[limb.end] - ankle);
+  reach(proportions, pose, limb, knee_axis, goal);
   const Quat shin =
       pose.rotations[Bone::hips] * pose.rotations[limb.upper] * pose.rotations[limb.lower];
   pose.rotations[limb.end] = glm::normalize(glm::inverse(shin) * path.rotations[t]);

@@ -20,6 +20,8 @@ struct Cues {
   std::vector<PosedBody> bodies;
   std::vector<Quat> headings;
   std::vector<float> side_on;
+  /// 1 where the person is down on the floor. The animal stays on its hooves.
+  std::vector<float> floor_work;
   std::vector<float> rearing;
   PerSide<std::vector<float>> pawing;
 };
@@ -55,6 +57,8 @@ Cues read_cues(const Performance& person, float most_side_on) {
     return smooth_envelope(running_min(tabulate(count, wish), person.fps, 0.05f), person.fps,
                            lead_s);
   };
+  cues.floor_work =
+      held([&](std::size_t t) { return is_floor_work(person.frames[t]) ? 1.f : 0.f; }, 0.8f);
   cues.rearing = held(
       [&](std::size_t t) {
         return ramp(0.08f, 0.22f, std::min(raised_m(t, Side::left), raised_m(t, Side::right)));
@@ -104,7 +108,8 @@ struct Pair {
     const PosedBody posed = pose_body(biped, walk.frames[t].pose);
     const float scale = biped.leg_length_m() / adult.leg_length_m();
     const float height_m =
-        std::max(gait::lift_share * scale * (ankle.y - adult.rest[Bone::left_foot].y), 0.f);
+        std::max(gait::lift_share * scale * (ankle.y - adult.rest[Bone::left_foot].y), 0.f) *
+        (1 - cues.floor_work[t]);
     return flatten(posed.positions[leg(side).upper]) +
            posed.rotations[Bone::hips] * stride * scale +
            y_axis * (biped.rest[Bone::left_foot].y + height_m);
@@ -146,6 +151,9 @@ class QuadrupedMapper {
   Quat heading(std::size_t t) const {
     return glm::angleAxis(cues_.side_on[t], y_axis) * cues_.headings[t];
   }
+  bool stands(std::size_t t, Side side) const {
+    return person_.frames[t].planted[side] || cues_.floor_work[t] > 0.9f;
+  }
   /// The turn of one of the person's bones from their heading.
   Vec3 lean(std::size_t t, Bone bone) const {
     return to_rotation_vector(glm::inverse(cues_.headings[t]) * cues_.bodies[t].rotations[bone]);
@@ -153,6 +161,7 @@ class QuadrupedMapper {
 
   void walk_hind(std::size_t t) {
     Vec3 travel = person_.frames[t].pose.travel;
+    if (travel.y > 0) travel.y *= 1 - cues_.floor_work[t];
     // A dancer's soft knees would be a slouch on four legs, so only a real dip shows.
     if (travel.y < 0)
       travel.y = std::max(gait::dip_share * (travel.y - 0.1f * std::tanh(travel.y / 0.1f)), -0.35f);
@@ -161,7 +170,7 @@ class QuadrupedMapper {
                         heading(t) * z_axis * (length_m_ / 2),
                     heading(t));
     for (const Side side : both_sides)
-      hind_.place(side, hind_.copy_step(cues_, side, side), person_.frames[t].planted[side]);
+      hind_.place(side, hind_.copy_step(cues_, side, side), stands(t, side));
   }
 
   void walk_fore(std::size_t t) {
@@ -183,7 +192,7 @@ class QuadrupedMapper {
       const bool alone = cues_.pawing[opposite(side)][t] > 0.02f && person_.frames[t].planted[side];
       const Side theirs = opposite(side);
       fore_.place(side, glm::mix(fore_.copy_step(cues_, side, theirs), lifted, lift),
-                  lift < 0.02f && (person_.frames[t].planted[theirs] || alone));
+                  lift < 0.02f && (stands(t, theirs) || alone));
     }
   }
 

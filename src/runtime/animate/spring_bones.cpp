@@ -53,6 +53,22 @@ Quat swing_between(Four from, Four to) {
   return rotation_between({from[0], from[1], from[2]}, {to[0], to[1], to[2]});
 }
 
+/// Lays a link that would pierce the floor along it, as the hair of someone who lies down. The
+/// floor is the plane y = 0 of the model that `place` moves. A link that is wholly under it is left
+/// there.
+Four above_floor(const Mat4& place, Four head, Four tail, float length) {
+  using namespace simd;
+  const Four origin = load(&place[3]);
+  if (dot(tail - origin, load(&place[1]))[0] >= 0) return tail;
+  const Four up = with_length(load(&place[1]), 1, Four{0, 1, 0, 0});
+  const float height = dot(head - origin, up)[0];
+  if (height < -length) return tail;
+  const float drop = std::clamp(height, 0.f, length);
+  const float run = std::sqrt(length * length - drop * drop);
+  const Four along = tail - head - up * dot(tail - head, up)[0];
+  return head - up * drop + with_length(along, run, with_length(load(&place[2]), run, Four{}));
+}
+
 }  // namespace
 
 SpringBones::SpringBones(const Skeleton& skeleton, const SpringRig& rig)
@@ -208,6 +224,7 @@ void SpringBones::swing(Link& link, Vec3 wind_m_s) {
     }
     tail = head + with_length(tail + push - head, length, hanging);
   }
+  if (skeleton_->has(Bone::hips)) tail = above_floor(step_place_, head, tail, length);
 
   link.before = link.now;
   store(centre == no_joint ? tail : load(inverses_[centre]).move(tail), &link.now);

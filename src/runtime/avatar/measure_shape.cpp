@@ -56,6 +56,11 @@ Girths measure_girths(const Avatar& avatar) {
   girths.thigh_radius_m =
       std::min(radius_m(Bone::left_upper_leg, Bone::left_lower_leg, girths.thigh_radius_m),
                stoutest_thigh_in_knees * girths.knee_radius_m);
+  constexpr float deepest_seat_in_thighs = 1.9f;
+  const auto behind_m = [&](Vec3 point) { return rest[Bone::left_upper_leg].z - point.z; };
+  girths.seat_depth_m =
+      std::clamp(typical(skin[Bone::hips], 0.95f, girths.seat_depth_m, behind_m),
+                 girths.thigh_radius_m, deepest_seat_in_thighs * girths.thigh_radius_m);
   girths.elbow_radius_m = radius_m(Bone::left_lower_arm, Bone::left_hand, girths.elbow_radius_m);
 
   const Vec3 wrist = rest[Bone::left_hand];
@@ -73,14 +78,18 @@ Girths measure_girths(const Avatar& avatar) {
   return girths;
 }
 
-/// A soft body's hull is its seat, back and head.
-void wrap_in_hull(const SoftBody& body, const Proportions& proportions, BodyShape& shape) {
+/// A soft body's hull is its seat, back and head. A narrow pad reaches on to the top of the mesh.
+void wrap_in_hull(const Avatar& avatar, const SoftBody& body, BodyShape& shape) {
+  constexpr float crown_width_share = 0.5f;
   const std::array parts{Support::seat, Support::back, Support::head};
   std::erase_if(shape.pads,
                 [&](const Pad& pad) { return std::ranges::contains(parts, pad.support); });
+  const Vec3 centre = body.hull_centre - avatar.proportions.rest[Bone::chest];
   for (const Support part : parts)
-    shape.pads.push_back(
-        {Bone::chest, body.hull_centre - proportions.rest[Bone::chest], body.hull_radii, part});
+    shape.pads.push_back({Bone::chest, centre, body.hull_radii, part});
+  Vec3 crown = body.hull_radii * crown_width_share;
+  crown.y = std::max(rest_bounds(avatar.mesh).high.y - body.hull_centre.y, 0.f) / 2;
+  shape.pads.push_back({Bone::chest, centre + y_axis * crown.y, crown, Support::head});
 }
 
 }  // namespace
@@ -88,7 +97,7 @@ void wrap_in_hull(const SoftBody& body, const Proportions& proportions, BodyShap
 BodyShape measure_shape(const Avatar& avatar) {
   BodyShape shape = make_body_shape(avatar.proportions, measure_girths(avatar));
   shape.suppleness = avatar.suppleness;
-  if (avatar.soft_body) wrap_in_hull(*avatar.soft_body, avatar.proportions, shape);
+  if (avatar.soft_body) wrap_in_hull(avatar, *avatar.soft_body, shape);
   return shape;
 }
 
