@@ -5,6 +5,7 @@
 #include "baolero/animate/contacts.hpp"
 #include "baolero/animate/footwork.hpp"
 #include "baolero/animate/ik.hpp"
+#include "baolero/animate/jolts.hpp"
 #include "baolero/core/filter.hpp"
 #include "hand_plants.hpp"
 
@@ -18,6 +19,8 @@ constexpr float passage_fade_s = 0.3f;
 constexpr float grazing_depth = 0.02f;
 /// How long a limb takes to give up what was changed to keep it on its spot.
 constexpr float pin_release_s = 0.2f;
+/// In leg lengths: a foot that is higher than this is well clear of the floor.
+constexpr float low_step_height = 0.06f;
 
 std::vector<FloorPassage> find_passages(const Proportions& proportions, const BodyShape& shape,
                                         Performance& performance) {
@@ -91,6 +94,29 @@ void reach_spots(const Proportions& proportions, const BodyShape& shape,
   }
 }
 
+/// A low foot that steps is put back at the height that footwork gave it, so that it does not drag.
+void keep_steps_clear(const Proportions& proportions, const FloorPassage& passage,
+                      const AnklePaths& ankles) {
+  const float low_m = low_step_height * proportions.leg_length_m();
+  for (std::size_t t = 0; t < passage.frames.size(); ++t) {
+    PerformanceFrame& frame = passage.frames[t];
+    const PosedBody body = pose_body(proportions, frame.pose);
+    for (const Side side : both_sides) {
+      const Vec3 ankle = body.positions[leg(side).end];
+      const float lift_m = std::min(ankles[side][passage.first + t].y - ankle.y,
+                                    low_m - sole_of(proportions, body, side).lowest());
+      if (!frame.planted[side] && lift_m > 0)
+        reach(proportions, frame.pose, leg(side), knee_axis, ankle + y_axis * lift_m);
+    }
+  }
+}
+
+void calm_passage(const Proportions& proportions, float height_m, const FloorPassage& passage) {
+  Performance part{passage.fps, {passage.frames.begin(), passage.frames.end()}};
+  calm_jolts(proportions, height_m, part);
+  std::ranges::copy(part.frames, passage.frames.begin());
+}
+
 }  // namespace
 
 void settle_on_floor(const Proportions& proportions, const BodyShape& shape, float height_m,
@@ -110,7 +136,13 @@ void settle_on_floor(const Proportions& proportions, const BodyShape& shape, flo
       pins.push_back(pin_foot(passage, ankles, side));
     }
     rest_on_floor(proportions, shape, passage, pins);
-    for (const LimbPin& pin : pins) reach_spots(proportions, shape, passage, pin);
+    // A tightly folded limb swings far for a small move of its end. Calming that loosens the pins,
+    // so both are done twice.
+    for (int round = 0; round < 2; ++round) {
+      for (const LimbPin& pin : pins) reach_spots(proportions, shape, passage, pin);
+      keep_steps_clear(proportions, passage, ankles);
+      calm_passage(proportions, height_m, passage);
+    }
   }
 }
 
