@@ -57,7 +57,7 @@ HumanPose floor_pose(FloorMove move, float phase) {
       break;
     case FloorMove::roll:
       hips = turn_by(-90, x_axis) * turn_by(360 * phase, y_axis);
-      legs(0, 5, 70);
+      legs(8, 5, 70);
       both(Bone::left_upper_arm, overhead);
       pose.travel.x = phase;
       break;
