@@ -115,7 +115,7 @@ TEST(MotionFiles, WhatWeWriteReadsBackWithItsFace) {
   const auto girl = must(make_character("girl"));
   Performance dance = short_dance();
   for (PerformanceFrame& frame : dance.frames)
-    frame = {frame.pose, frame.planted, {}, {0.3f, -0.2f}, 1};
+    frame = {frame.pose, frame.planted, {}, {}, {0.3f, -0.2f}, 1};
   dance.frames[20].face[Face::aa] = 0.75f;
   const Take take = perform(girl, dance, 30);
   const Performance fitted = fit_performance(*girl, dance, 30);
