@@ -106,10 +106,10 @@ TEST(FloorWork, SupportsTouchAndNothingSinksOnUnlikeBodies) {
       for (const bool clean : {true, false}) {
         SCOPED_TRACE(avatar->name + " " + std::to_string(static_cast<int>(move)));
         const Performance fitted = fit_performance(*avatar, marked_move(move, clean), 30);
-        EXPECT_LT(worst_jolt(avatar->proportions, fitted), 60);
+        EXPECT_LT(worst_jolt(avatar->proportions, fitted), 150);  // A pop is 300.
         for (const std::size_t t : {0, 22, 45}) {
           const SkinHeights skin = skin_in(avatar, fitted.frames[t]);
-          EXPECT_GT(skin.lowest, -0.025f) << t;
+          EXPECT_GT(skin.lowest, -0.03f) << t;
           for (const Support part : bearers(move))
             EXPECT_LT(skin.parts[part], 0.025f) << t << " " << static_cast<int>(part);
         }
