@@ -61,7 +61,7 @@ std::vector<Support> supports_in(const PerformanceFrame& frame) {
   return parts;
 }
 
-SkinHeights skin_in(const std::shared_ptr<const Avatar>& avatar, const PerformanceFrame& frame) {
+SkinHeights heights_in(const std::shared_ptr<const Avatar>& avatar, const PerformanceFrame& frame) {
   return skin_heights(*avatar, Actor(avatar).update(frame, 0).pose);
 }
 
@@ -108,7 +108,7 @@ TEST(FloorWork, SupportsTouchAndNothingSinksOnUnlikeBodies) {
         const Performance fitted = fit_performance(*avatar, marked_move(move, clean), 30);
         EXPECT_LT(worst_jolt(avatar->proportions, fitted), 150);  // A pop is 300.
         for (const std::size_t t : {0, 22, 45}) {
-          const SkinHeights skin = skin_in(avatar, fitted.frames[t]);
+          const SkinHeights skin = heights_in(avatar, fitted.frames[t]);
           EXPECT_GT(skin.lowest, -0.03f) << t;
           for (const Support part : bearers(move))
             EXPECT_LT(skin.parts[part], 0.025f) << t << " " << static_cast<int>(part);
@@ -153,7 +153,7 @@ TEST(FloorWork, CapturedMotionWithNoSupportsIsKeptAboveTheFloor) {
   Performance sunk = place(floor_move(FloorMove::lie), 0, -0.2f * y_axis);
   sunk.clean = false;
   const auto figure = make_figure();
-  EXPECT_NEAR(skin_in(figure, fit_performance(*figure, sunk, 30).frames[30]).lowest, 0, 0.02f);
+  EXPECT_NEAR(heights_in(figure, fit_performance(*figure, sunk, 30).frames[30]).lowest, 0, 0.02f);
 }
 
 TEST(FloorWork, AHandstandBetweenTwoStandsIsNoJump) {
@@ -162,7 +162,7 @@ TEST(FloorWork, AHandstandBetweenTwoStandsIsNoJump) {
   EXPECT_EQ(std::ranges::count_if(joined.frames, is_floor_work), 60);
   const auto bun = must(make_character("bun"));
   const Performance fitted = fit_performance(*bun, joined, 30);
-  EXPECT_NEAR(skin_in(bun, fitted.frames[fitted.frames.size() / 2]).lowest, 0, 0.06f);
+  EXPECT_NEAR(heights_in(bun, fitted.frames[fitted.frames.size() / 2]).lowest, 0, 0.06f);
 }
 
 TEST(FloorWork, FramesThatComeOneAtATimeRestOnTheFloor) {
@@ -172,7 +172,7 @@ TEST(FloorWork, FramesThatComeOneAtATimeRestOnTheFloor) {
     PerformanceFrame fitted;
     for (const PerformanceFrame& frame : floor_move(move).frames)
       fitted = fitter.fit(frame, 1.f / 30);
-    EXPECT_NEAR(skin_in(boy, fitted).lowest, 0, 0.03f) << static_cast<int>(move);
+    EXPECT_NEAR(heights_in(boy, fitted).lowest, 0, 0.03f) << static_cast<int>(move);
   }
 }
 
