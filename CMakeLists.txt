@@ -94,6 +94,7 @@ baolero_layer(commands/studio USES batch PRIVATE nlohmann_json::nlohmann_json ht
 target_compile_definitions(baolero_story PRIVATE GLM_ENABLE_EXPERIMENTAL)
 target_include_directories(baolero_script SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
 
+baolero_embed_words(baolero_capture data/capture/lifter.net)
 baolero_embed_text(baolero_dance data/routines/demo.json)
 foreach(style pop street retro gentle reactions)
   baolero_embed_text(baolero_dance data/moves/${style}.json)
@@ -142,6 +143,9 @@ set(sound_loops bars beat_filter beatnet chunks dense listen spectrum tcn tcn_in
 list(TRANSFORM sound_loops REPLACE ".+" "src/sensing/music/\\0.cpp")
 set_source_files_properties(${sound_loops} src/sensing/media/tone_map.cpp
   PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math" SKIP_UNITY_BUILD_INCLUSION ON)
+
+# Only these two read Eigen, which is slow to compile, and too slow to run unless it is optimised.
+baolero_vectorise(src/sources/capture/least_squares.cpp src/sources/capture/lifter_network.cpp)
 
 # This defines a library's functions, so it must be the first to include it.
 set_source_files_properties(src/output/render/vulkan/vma.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -6,7 +6,6 @@
 #include <nlohmann/json.hpp>
 #include <span>
 
-#include "baolero/avatar/actor.hpp"
 #include "baolero/dance/routine.hpp"
 #include "support/figure.hpp"
 #include "support/files.hpp"
@@ -50,36 +49,21 @@ Json fit(const std::string& path) {
           {"statue", projection_error(track, as_statue(capture))}};
 }
 
-/// Films the figure doing the demo routine, and captures it with each model.
-Json round_trip(const std::string& path) {
+/// Films the figure doing the demo routine.
+Json draw(const std::string& path) {
   constexpr Size size{720, 1280};
-  const Performance routine = demo_routine(30);
-  film_figure(path, routine, size, tripod(size));
-  const auto figure = make_figure();
-  const auto score = [&](const Performance& found) {
-    const JointError error =
-        joint_error(fit_performance(*figure, routine, 30), fit_performance(*figure, found, 30));
-    return Json{{"mean_m", error.mean_m}, {"worst_m", error.worst_m}, {"hips_m", error.hips_m}};
-  };
-  Json results{{"statue", score(standing(1))}};
-  for (const auto& [name, quality] : {std::pair("fast", Quality::fast),
-                                      {"balanced", Quality::balanced},
-                                      {"best", Quality::best}}) {
-    auto video = must(VideoReader::open(path));
-    results[name] = score(
-        solve_motion(must(track_video(video, {{.quality = quality}})), 30).dancers[0].performance);
-  }
-  return results;
+  film_figure(path, demo_routine(30), size, tripod(size));
+  return path;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) try {
   const std::map<std::string, Json (*)(const std::string&)> measures{
-      {"landmarks", landmarks}, {"fit", fit}, {"round-trip", round_trip}};
+      {"landmarks", landmarks}, {"fit", fit}, {"draw", draw}};
   const std::span arguments(argv, argc);
   if (arguments.size() != 3 || !measures.contains(arguments[1])) {
-    std::cerr << "usage: baolero_bench landmarks|fit|round-trip VIDEO\n";
+    std::cerr << "usage: baolero_bench landmarks|fit|draw VIDEO\n";
     return 2;
   }
   std::cout << measures.at(arguments[1])(arguments[2]) << '\n';

@@ -21,6 +21,8 @@ class PeerRun:
     seconds: float
     size: tuple[int, int]
     frames: list[Frame | None]
+    world: list[Frame | None]  # Here the three numbers are metres right, down and away.
+    fps: float
 
 
 def track(video: Path) -> PeerRun:
@@ -28,8 +30,10 @@ def track(video: Path) -> PeerRun:
     began = time.perf_counter()
     pictures: queue.Queue[Any] = queue.Queue(maxsize=4)
 
+    reader = cv2.VideoCapture(str(video))
+    fps = reader.get(cv2.CAP_PROP_FPS)
+
     def decode() -> None:
-        reader = cv2.VideoCapture(str(video))
         while (read := reader.read())[0]:
             pictures.put(cv2.cvtColor(read[1], cv2.COLOR_BGR2RGB))
         pictures.put(None)
@@ -37,10 +41,13 @@ def track(video: Path) -> PeerRun:
     # It gets a decoding thread too, so that both overlap the same work.
     threading.Thread(target=decode, daemon=True).start()
     frames: list[Frame | None] = []
+    world: list[Frame | None] = []
     size = (0, 0)
     with Pose(model_complexity=1, smooth_landmarks=False) as pose:
         while (picture := pictures.get()) is not None:
             size = (picture.shape[1], picture.shape[0])
-            found = pose.process(picture).pose_landmarks
+            result = pose.process(picture)
+            found, lifted = result.pose_landmarks, result.pose_world_landmarks
+            world.append([(m.x, m.y, m.z) for m in lifted.landmark] if lifted else None)
             frames.append([(m.x, m.y, m.visibility) for m in found.landmark] if found else None)
-    return PeerRun(time.perf_counter() - began, size, frames)
+    return PeerRun(time.perf_counter() - began, size, frames, world, fps)

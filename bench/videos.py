@@ -7,15 +7,17 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from statistics import median
 from typing import Any
 
 import peer
+import truth
 from tables import BUILD, json_from, print_table
 
 SHOULDERS, HIPS = (11, 12), (23, 24)
+OURS = BUILD / "baolero"
 
 
 def measure(what: str, video: Path) -> Any:
@@ -23,10 +25,10 @@ def measure(what: str, video: Path) -> Any:
     return json_from(BUILD / "baolero_bench", what, video)
 
 
-def capture(video: Path, *options: str | Path) -> tuple[float, float]:
+def capture(program: Path, video: Path, *options: str | Path) -> tuple[float, float]:
     """Run the real command, and return its seconds and its peak megabytes."""
     began = time.perf_counter()
-    command = [BUILD / "baolero", "capture", video, *options]
+    command = [program, "capture", video, *options]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         messages = process.stderr.read() if process.stderr else ""
         _, status, usage = os.wait4(process.pid, 0)
@@ -35,20 +37,26 @@ def capture(video: Path, *options: str | Path) -> tuple[float, float]:
     return time.perf_counter() - began, usage.ru_maxrss * 1024 / 1e6
 
 
-def job_row(video: Path, out: Path, repeats: int) -> str:
+def job_row(video: Path, out: Path, repeats: int, beside: Path | None) -> str:
     """Time the whole job, from video to MP4 at 720p and 30 frames a second."""
-    bvh = out / f"{video.stem}.bvh"
-    runs = [capture(video, "-o", out / f"{video.stem}-bun.mp4", "-o", bvh) for _ in range(repeats)]
+    bvh, film = out / f"{video.stem}.bvh", out / f"{video.stem}-bun.mp4"
+    runs, others = [], []
+    for _ in range(repeats):
+        if beside:
+            others.append(capture(beside, video, "-o", film, "-o", bvh)[0])
+        runs.append(capture(OURS, video, "-o", film, "-o", bvh))
     length = int(bvh.read_text().split("Frames:")[1].split()[0]) / 30
     seconds = median(run[0] for run in runs)
     peak = max(run[1] for run in runs)
-    return f"{video.stem} | {length:.1f} | {seconds:.1f} | {seconds / length:.2f} | {peak:.0f}"
+    other = f"{median(others) / length:.2f}" if others else "not run"
+    figures = f"{length:.1f} | {seconds:.1f} | {seconds / length:.2f} | {peak:.0f} | {other}"
+    return f"{video.stem} | {figures}"
 
 
 def motion_row(video: Path, out: Path, scorer: Path | None) -> str:
     """Score the bun's BVH, and the solved skeleton against the picture."""
     bvh = out / f"{video.stem}.bvh"
-    capture(video, "--compare", "--sheet", "24", "-o", out / f"{video.stem}.png", "-o", bvh)
+    capture(OURS, video, "--compare", "--sheet", "40", "-o", out / f"{video.stem}.png", "-o", bvh)
     feet = " | ".join(["no scorer"] * 4)
     if scorer:
         score = json_from(sys.executable, scorer, bvh)
@@ -87,52 +95,57 @@ def landmark_row(video: Path, repeats: int) -> str:
     )
 
 
-def round_trip_rows(out: Path) -> Iterable[str]:
-    """Capture a drawn figure whose motion is known."""
-    results = measure("round-trip", out / "figure.mp4")
-    for name in ("fast", "balanced", "best", "statue"):
-        errors = (results[name][key] for key in ("mean_m", "worst_m", "hips_m"))
-        yield " | ".join([name, *(f"{100 * metres:.1f}" for metres in errors)])
-
-
-def report(videos: list[Path], out: Path, scorer: Path | None, repeats: int) -> None:
+def report(given: argparse.Namespace, out: Path) -> None:
     """Print every table."""
+    videos, repeats, figure = given.videos, max(given.repeats, 1), out / "figure.mp4"
+    if not videos:
+        print("No videos were given, so a drawn figure stands in.")
+        videos = [figure]
+        measure("draw", figure)
     print(f"{len(os.sched_getaffinity(0))} cores. Times are medians of {repeats}.")
+    if given.pose_scorer:
+        cases = [truth.Case(*pair) for pair in given.truth]
+        for camera in ("still", "follow"):
+            cases += [truth.draw(motion, given.body, camera, out) for motion in given.draw]
+        rows = (truth.rows(c, given.body, given.pose_scorer, given.beside, out) for c in cases)
+        print_table("Against the truth", truth.HEADER, chain.from_iterable(rows))
     print_table(
         "Whole job",
-        "video | length, s | job, s | ratio | peak MB",
-        (job_row(video, out, repeats) for video in videos),
+        "video | length, s | job, s | ratio | peak MB | ratio beside",
+        (job_row(video, out, repeats, given.beside) for video in videos),
     )
     print_table(
         "Motion",
         "video | skate | grounded | sink | pops | projection error | statue's",
-        (motion_row(video, out, scorer) for video in videos),
+        (motion_row(video, out, given.scorer) for video in videos),
     )
     print_table(
         "Landmarks",
         "video | ours, fps | MediaPipe, fps | ratio | frames found | median apart | within 20%",
         (landmark_row(video, repeats) for video in videos),
     )
-    print_table("Round trip", "model | mean, cm | worst frame, cm | hips, cm", round_trip_rows(out))
 
 
 def main() -> None:
     """Run the command line."""
     parser = argparse.ArgumentParser(prog="./run bench videos", description=__doc__)
-    parser.add_argument("videos", nargs="*", type=Path)
-    parser.add_argument("--scorer", type=Path, help="a script that prints a BVH's scores as JSON")
-    parser.add_argument("--out", type=Path, help="keep the videos, sheets and BVH in this folder")
-    parser.add_argument("--repeats", type=int, default=3)
-    arguments = parser.parse_args()
+    add = parser.add_argument
+    add("videos", nargs="*", type=Path)
+    add("--scorer", type=Path, help="a script that prints a BVH's scores as JSON")
+    add("--pose-scorer", type=Path, help="one that scores a BVH or TRC against the truth")
+    add("--truth", nargs=2, action="append", default=[], type=Path, metavar=("VIDEO", "MOTION"))
+    add("--draw", nargs="+", default=[], type=Path, help="motions to film, and then to capture")
+    add("--body", default="boy", help="the avatar for --draw and --truth; best a realistic one")
+    add("--beside", type=Path, help="another build of baolero, to run by turns")
+    add("--out", type=Path, help="keep the videos, sheets and BVH in this folder")
+    add("--repeats", type=int, default=3)
+    given = parser.parse_args()
+    if (given.truth or given.draw) and not given.pose_scorer:
+        parser.error("--truth and --draw need --pose-scorer")
     with tempfile.TemporaryDirectory() as scratch:
-        out = arguments.out or Path(scratch)
+        out = given.out or Path(scratch)
         out.mkdir(parents=True, exist_ok=True)
-        videos = arguments.videos
-        if not videos:
-            print("No videos were given, so the round trip's drawn figure stands in.")
-            videos = [out / "figure.mp4"]
-            measure("round-trip", videos[0])
-        report(videos, out, arguments.scorer, max(arguments.repeats, 1))
+        report(given, out)
 
 
 if __name__ == "__main__":

@@ -54,6 +54,22 @@ TEST_F(Solve, FollowsAFullTurnTheWayItWent) {
   EXPECT_NEAR(turned / degree, 360, 20);
 }
 
+TEST_F(Solve, AFastSpinIsNotTakenForTheModelsConfusion) {
+  // The model lingers on the front and the back, and hurries through the sides.
+  Performance spin = standing(4);
+  for (std::size_t t = 0; t < spin.frames.size(); ++t) {
+    const float even = 3 * pi * static_cast<float>(t) / 30;
+    spin.frames[t].pose.rotations[Bone::hips] =
+        glm::angleAxis(even - 0.5f * std::sin(2 * even), y_axis);
+  }
+  const auto frames = solve_alone(sight(spin, {.noise_m = 0.01f})).performance.frames;
+  const auto left = [&](std::size_t t) { return frames[t].pose.rotations[Bone::hips] * x_axis; };
+  float turned = 0;
+  for (std::size_t t = 1; t < frames.size(); ++t)
+    turned += angle_about(y_axis, left(t - 1), left(t));
+  EXPECT_NEAR(turned / (2 * pi), 6, 0.2f);
+}
+
 TEST_F(Solve, FindsTheFloorUnderATiltedCamera) {
   for (const float height_m : {0.15f, 2.6f}) {
     Sighter sighter{.roll = 8 * degree};

@@ -56,8 +56,10 @@ LandmarkTrack sight(const Performance& performance, const Sighter& sighter) {
     Landmarks marks;
     for (const Mark mark : all_marks) {
       const Vec2 pixel = middle + Vec2(1, -1) * Vec2(points[mark]) * (focal_px / -points[mark].z);
-      marks[mark] = {pixel, rotation_between(hips, -z_axis) * (points[mark] - hips),
-                     pixel == glm::clamp(pixel, Vec2(0), 2.f * middle) ? 1.f : 0.05f};
+      marks[mark] = {
+          pixel,
+          rotation_between(hips, -z_axis) * (points[mark] - hips) * Vec3(1, 1, sighter.depth_gain),
+          pixel == glm::clamp(pixel, Vec2(0), 2.f * middle) ? 1.f : 0.05f};
     }
     track.sightings.push_back(
         {static_cast<double>(track.sightings.size()) / performance.fps, marks});

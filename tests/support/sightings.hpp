@@ -10,7 +10,8 @@ struct Sighter {
   Size size{720, 1280};
   Camera camera{.eye = {0.15f, 1, 4}, .target = {0.15f, 1, 0}, .fov_y = 53 * degree};
   float roll = 0;
-  float noise_m = 0;  ///< Across the picture. In depth it is four times as much.
+  float noise_m = 0;     ///< Across the picture. In depth it is four times as much.
+  float depth_gain = 1;  ///< The real model gives about half of each depth.
 };
 
 /// The landmarks that a perfect model would give for an adult performing, plus seeded noise.

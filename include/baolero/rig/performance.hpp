@@ -44,7 +44,7 @@ struct PerformanceFrame {
 struct Performance {
   float fps = 30;
   std::vector<PerformanceFrame> frames;
-  /// The feet were measured or authored, not estimated from video, so fitting keeps their paths.
+  /// The feet were measured, authored or solved with their contacts, so fitting keeps their paths.
   bool clean = false;
 
   double duration_s() const { return static_cast<double>(frames.size()) / fps; }

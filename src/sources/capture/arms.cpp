@@ -1,6 +1,7 @@
 #include <cmath>
 
-#include "aim_limb.hpp"
+#include "baolero/animate/hinge_limb.hpp"
+#include "steps.hpp"
 
 namespace baolero::capture {
 namespace {
@@ -40,10 +41,10 @@ void solve_arm(const Observed& seen, const Proportions& proportions, Side side,
   const auto targets = tabulate(seen.size(), [&](std::size_t t) {
     const PosedBody body = pose_body(proportions, performance.frames[t].pose);
     to_chest.push_back(glm::inverse(body.rotations[Bone::upper_chest]));
-    const LimbTarget aim = aim_limb(seen, proportions, body, limb, marks, t);
     // A hand that is in the picture vouches for an elbow that is not.
     const float wrist_seen = seen.seen[marks[2]][t];
-    LimbTarget target = relax({local(t, aim.upper), local(t, aim.lower)},
+    LimbTarget target = relax({local(t, seen.direction(marks[0], marks[1], t)),
+                               local(t, seen.direction(marks[1], marks[2], t))},
                               std::max(seen.seen[marks[1]][t], wrist_seen), wrist_seen);
     target.fold_hint = seen.elbow_folds[side] *
                        ramp(70 * degree, 20 * degree, angle_between(target.upper, target.lower));

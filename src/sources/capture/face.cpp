@@ -130,7 +130,7 @@ void solve_head(const Observed& seen, const Readings& readings, Performance& per
   const auto presence = readings.presence();
   for (std::size_t t = 0; t < turns.size(); ++t) {
     HumanPose& pose = performance.frames[t].pose;
-    const Quat to_camera = rotation_between(z_axis, flatten(-seen.depth_axis(t)));
+    const Quat to_camera = rotation_between(z_axis, flatten(-seen.depth_axes[t]));
     const Quat head = to_camera * from_rotation_vector(turns[t] - x_axis * usual_pitch);
     const Vec3 most = Vec3(45, 70, 35) * degree;
     const Vec3 from_chest = glm::clamp(

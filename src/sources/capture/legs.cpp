@@ -1,31 +1,10 @@
 #include <cmath>
 
-#include "aim_limb.hpp"
+#include "baolero/animate/hinge_limb.hpp"
+#include "steps.hpp"
 
 namespace baolero::capture {
 namespace {
-
-using enum Mark;
-
-/// The way that each foot points, in the world. The model tips toes down, most of all when they
-/// point at the camera, so the foot's usual slope is taken as flat.
-std::vector<Vec3> foot_directions(const Observed& seen, Side side) {
-  const auto raw = tabulate(seen.size(), [&](std::size_t t) {
-    return direction_or(
-        seen.points[on_side(side, left_toe)][t] - seen.points[on_side(side, left_heel)][t], z_axis);
-  });
-  std::vector<float> slopes;
-  for (std::size_t t = 0; t < seen.size(); ++t)
-    if (seen.seen[on_side(side, left_toe)][t] > 0.8f) slopes.push_back(-raw[t].y);
-  const float usual =
-      slopes.empty()
-          ? 0
-          : std::clamp(seen.usual(side == Side::left ? "leftFootSlope" : "rightFootSlope",
-                                  percentile(slopes, 0.35f)),
-                       0.f, 0.6f);
-  return tabulate(seen.size(),
-                  [&](std::size_t t) { return direction_or(raw[t] + y_axis * usual, z_axis); });
-}
 
 /// Pitch and yaw of the ankle, from the foot's direction in the shin's axes.
 Vec3 ankle_angles(Vec3 foot) {
@@ -37,12 +16,14 @@ Vec3 ankle_angles(Vec3 foot) {
 
 }  // namespace
 
-void solve_leg(const Observed& seen, const Proportions& proportions, Side side,
-               Performance& performance) {
+void solve_leg(const Observed& seen, Side side, Performance& performance) {
+  using enum Mark;
   const Limb limb = leg(side);
   const std::array marks{on_side(side, left_hip), on_side(side, left_knee),
                          on_side(side, left_ankle)};
-  const auto feet = foot_directions(seen, side);
+  const auto feet = tabulate(seen.size(), [&](std::size_t t) {
+    return seen.direction(on_side(side, left_heel), on_side(side, left_toe), t);
+  });
   const auto local = [&](std::size_t t, Vec3 vector) {
     return for_side(side, glm::inverse(performance.frames[t].pose.rotations[Bone::hips]) * vector);
   };
@@ -51,14 +32,13 @@ void solve_leg(const Observed& seen, const Proportions& proportions, Side side,
   };
 
   const auto targets = tabulate(seen.size(), [&](std::size_t t) {
-    const PosedBody body = pose_body(proportions, performance.frames[t].pose);
-    const LimbTarget aim = aim_limb(seen, proportions, body, limb, marks, t);
     // A leg that cannot be seen stands: a little apart, with a soft knee.
     const Vec3 down = local(t, -y_axis);
-    const Vec3 thigh = turn_towards(glm::normalize(down + Vec3(0.07f, 0, 0.1f)),
-                                    local(t, aim.upper), seen.seen[marks[1]][t]);
+    const Vec3 thigh =
+        turn_towards(glm::normalize(down + Vec3(0.07f, 0, 0.1f)),
+                     local(t, seen.direction(marks[0], marks[1], t)), seen.seen[marks[1]][t]);
     const Vec3 shin = turn_towards(glm::normalize(down + Vec3(0.05f, 0, -0.1f)),
-                                   local(t, aim.lower), shin_seen(t));
+                                   local(t, seen.direction(marks[1], marks[2], t)), shin_seen(t));
     // A straight knee faces the way that its foot does.
     const float straight = ramp(60 * degree, 20 * degree, angle_between(thigh, shin));
     return LimbTarget{thigh, shin, -0.35f * straight * shin_seen(t) * local(t, feet[t])};

@@ -2,6 +2,7 @@
 /// from causal filters and the calibration.
 #include "baolero/capture/live_solver.hpp"
 
+#include "lifter.hpp"
 #include "steps.hpp"
 
 namespace baolero {
@@ -106,6 +107,7 @@ using namespace capture;
 struct LiveSolver::State {
   /// All that starts afresh when the performer comes back.
   struct Filters {
+    std::vector<CentredView> views;
     PerMark<PointFilter> points;
     PerMark<float> seen;
     PointFilter hips;
@@ -125,21 +127,48 @@ struct LiveSolver::State {
   float step_s = 0;
   bool fresh = true;
   float seated = 0;
+  Lifted lifted;
+  Vec3 hips_m{0};  ///< From the camera, in level axes.
 
   float share(float half_life_s) const { return fresh ? 1 : catch_up(step_s, half_life_s); }
 
-  Observed steady(const LandmarkTrack& track, const LiveSmoothing& smoothing) {
-    Observed seen = observe(track, 30);
-    for (const Mark mark : all_marks) {
-      seen.points[mark][0] = filters.points[mark].update(seen.points[mark][0], step_s, smoothing);
-      seen.seen[mark][0] = filters.seen[mark] =
-          std::lerp(filters.seen[mark], seen.seen[mark][0], share(0.08f));
-    }
-    seen.hips_in_camera[0] = filters.hips.update(seen.hips_in_camera[0], step_s, smoothing);
+  /// Lifts the newest frame, with those of the last moment for context.
+  Lifted lift_newest(const Evidence& evidence, Size size) {
+    constexpr double context_s = 1;
+    std::vector<CentredView>& views = filters.views;
+    CentredView view = centre_view(evidence, Lens(size), last_s);
+    const Vec3 hips = view.to_camera * -z_axis * view.distance_m;
+    view.drift_m = Vec2(hips);
+    std::erase_if(views, [&](const CentredView& old) {
+      return old.time_s < last_s - context_s || old.time_s >= last_s;
+    });
+    views.push_back(view);
+    return lift(views, {views.size() - 1, views.size()}, {})[0];
+  }
+
+  Observed steady(const LandmarkTrack& track, const Landmarks& marks,
+                  const LiveSmoothing& smoothing) {
+    const Evidence evidence = weigh_landmarks(marks, track.size);
+    lifted = lift_newest(evidence, track.size);
+    const CentredView& view = filters.views.back();
+    Observed seen;
     seen.usual = [this](std::string_view name, float measured) {
       return habits.settle(name, measured, step_s);
     };
-    level_by_habit(seen);
+    const Vec3 up = lifted.up / std::max(lifted.up.y, 0.3f);
+    const Quat level =
+        rotation_between({seen.usual("verticalX", up.x), 1, seen.usual("verticalZ", up.z)}, y_axis);
+    seen.add_frame(lifted.points, evidence, view.to_camera);
+    seen.depth_axes[0] = level * seen.depth_axes[0];
+    for (const Mark mark : all_marks) {
+      seen.points[mark][0] =
+          level * filters.points[mark].update(seen.points[mark][0], step_s, smoothing);
+      seen.seen[mark].push_back(
+          filters.seen[mark] =
+              std::lerp(filters.seen[mark], in_view(evidence, mark, track.size), share(0.08f)));
+    }
+    hips_m =
+        level * filters.hips.update(view.to_camera * -z_axis * view.distance_m, step_s, smoothing);
     seated = std::lerp(seated, seen.usual("seated", seems_seated(seen) ? 1 : 0) > 0.5f ? 1.f : 0.f,
                        share(0.2f));
     for (const Mark mark : all_marks)
@@ -160,7 +189,7 @@ struct LiveSolver::State {
     PerSide<float> soles_m;
     for (const Side side : both_sides) soles_m[side] = sole_of(body, posed, side).lowest();
     const float lowest_m = std::ranges::min(soles_m.values);
-    const Vec3 feet = seen.hips_path[0] + y_axis * (lowest_m - body.rest[Bone::hips].y);
+    const Vec3 feet = hips_m + y_axis * (lowest_m - body.rest[Bone::hips].y);
 
     Vec3& anchor = filters.anchor;
     anchor += flatten(feet - anchor) * share(smoothing.anchor_half_life_s);
@@ -212,7 +241,7 @@ PerformanceFrame LiveSolver::follow(const Sighting& sighting, Size size,
   for (const int side : {0, 1}) state.hands[side].bridge(details.hands[side], time_s);
   state.face.bridge(details.face, time_s);
 
-  Observed seen = state.steady(track, smoothing);
+  Observed seen = state.steady(track, track.sightings[0].marks.value_or(Landmarks()), smoothing);
   const Proportions body = human_proportions(usual_lengths(seen));
   Performance one{.frames = {PerformanceFrame{}}};
   PerformanceFrame& frame = one.frames[0];
@@ -221,7 +250,7 @@ PerformanceFrame LiveSolver::follow(const Sighting& sighting, Size size,
   seen.elbow_folds = state.filters.folds;
   for (const Side side : both_sides) {
     solve_arm(seen, body, side, one);
-    solve_leg(seen, body, side, one);
+    solve_leg(seen, side, one);
     solve_fingers(track, side, one);
     state.remember_fold(frame.pose, side);
   }

@@ -10,6 +10,8 @@ namespace {
 constexpr float overrule_cost_per_s = 0.22f;
 /// A jump counts for no more than this, so that a cut cannot pay for a swap.
 constexpr float max_jump_m2 = 0.12f;
+/// The model turns a body over between two frames. Anything more gradual is a real spin.
+constexpr float least_flip = 80 * degree;
 
 struct Group {
   Mark first, last;          ///< The landmarks that swap together.
@@ -33,6 +35,9 @@ void fix_group(const std::vector<Sighting*>& found, const Group& group) {
   const auto place = [&](std::size_t t, int state, Mark mark) {
     return corrected(marks_at(t), mark, state).world * Vec3(1, 1, 0.6f);
   };
+  const auto shoulders = [&](std::size_t t) {
+    return marks_at(t)[Mark::left_shoulder].world - marks_at(t)[Mark::right_shoulder].world;
+  };
   const auto states = cheapest_path<3>(found.size(), [&](std::size_t t, int from, int to) {
     if (to == turned_over && !group.may_turn_over) return std::numeric_limits<float>::infinity();
     const std::size_t before = t > 0 ? t - 1 : t;
@@ -40,6 +45,9 @@ void fix_group(const std::vector<Sighting*>& found, const Group& group) {
     // A swap at either end of the track saves one jump only, and could as well be the truth.
     float cost = to == as_given ? 0 : overrule_cost_per_s * (t > 0 ? step_s : 0.05f);
     if (step_s > 0.25f) return cost;
+    if (group.may_turn_over && from != to &&
+        angle_between(shoulders(before), shoulders(t)) < least_flip)
+      return std::numeric_limits<float>::infinity();
     for (const Mark key : group.keys) {
       for (const Mark mark : {key, mirror_mark(key)}) {
         const Vec3 jump = place(t, to, mark) - place(before, from, mark);

@@ -113,39 +113,6 @@ void solve_head(const Observed& seen, const Proportions& proportions, Performanc
 
 }  // namespace
 
-BodyLengths measure_body(const Observed& seen) {
-  const auto measure = [&](float& length, Mark needs, auto span) {
-    std::vector<float> in_space;
-    std::vector<float> in_picture;
-    for (std::size_t t = 0; t < seen.size(); ++t) {
-      for (const Side side : both_sides) {
-        if (seen.seen[on_side(side, needs)][t] < 0.8f) continue;
-        in_space.push_back(glm::length(span(side, t)));
-        in_picture.push_back(glm::length(reject(span(side, t), seen.depth_axis(t))));
-      }
-    }
-    // Errors in depth make a bone seem longer. Now and then it lies flat and shows its true length.
-    const float seeming = percentile(in_space, 0.5f, length);
-    const float flat = std::clamp(percentile(in_picture, 0.8f, length), 0.88f * seeming, seeming);
-    length = std::clamp(flat, 0.7f * length, 1.3f * length);
-  };
-  const auto bone = [&](float& length, Mark from, Mark to) {
-    measure(length, to, [&](Side side, std::size_t t) {
-      return seen.points[on_side(side, to)][t] - seen.points[on_side(side, from)][t];
-    });
-  };
-  BodyLengths lengths;
-  bone(lengths.thigh_m, left_hip, left_knee);
-  bone(lengths.shin_m, left_knee, left_ankle);
-  bone(lengths.upper_arm_m, left_shoulder, left_elbow);
-  bone(lengths.forearm_m, left_elbow, left_wrist);
-  bone(lengths.hip_width_m, right_hip, left_hip);
-  bone(lengths.shoulder_width_m, right_shoulder, left_shoulder);
-  measure(lengths.torso_m, left_shoulder,
-          [&](Side, std::size_t t) { return seen.middle(left_shoulder, t); });
-  return lengths;
-}
-
 void solve_torso(const Observed& seen, const Proportions& proportions, Performance& performance) {
   solve_spine(seen, proportions, performance);
   solve_head(seen, proportions, performance);

@@ -1,0 +1,117 @@
+#include "baolero/core/viterbi.hpp"
+#include "fit.hpp"
+
+/// Each kind of evidence adds to the logarithm of the odds that a part touches the floor.
+namespace baolero::capture {
+namespace {
+
+/// A part that is this fast, or this far above the lowest one, loses a unit of odds.
+constexpr float sliding_m_s = 0.45f;
+constexpr float raised_m = 0.08f;
+constexpr float foot_odds = 1.5f;
+constexpr float support_odds = 1.5f;
+constexpr float flight_odds = -0.5f;
+/// What a change of state costs, in odds that last for a second.
+constexpr float foot_change_cost_s = 0.03f;
+constexpr float support_change_cost_s = 0.12f;
+constexpr float most_doubt = 8;
+
+float doubt_from(float value, float usual) {
+  return std::min(value * value / (usual * usual), most_doubt);
+}
+
+float lowest_m(const PerPoint<Vec3>& points, float scale) {
+  float lowest =
+      std::min(underside_m(points, Side::left, scale), underside_m(points, Side::right, scale));
+  for (const Support support : all_supports)
+    lowest = std::min(lowest, underside_m(points, support, scale));
+  return lowest;
+}
+
+/// Metres a second of the foot's stiller end.
+std::vector<float> foot_speeds(const BodyPoints& points, Side side, float fps) {
+  const auto velocities = [&](BodyPoint left) {
+    return derivative(
+        tabulate(points.size(), [&](std::size_t t) { return points[t][on_side(side, left)]; }),
+        fps);
+  };
+  const auto heel = velocities(BodyPoint::left_heel);
+  const auto toe = velocities(BodyPoint::left_toe);
+  return tabulate(points.size(), [&](std::size_t t) {
+    return std::min(glm::length(heel[t]), glm::length(toe[t]));
+  });
+}
+
+void find_supports(const DancerClues& dancer, const BodyPoints& points, float scale, float fps,
+                   std::vector<Contacts>& contacts) {
+  for (const Support support : all_supports) {
+    const auto odds = tabulate(points.size(), [&](std::size_t t) {
+      // A close shot cannot show the floor.
+      const float seen = dancer.seen[Mark::left_hip][t] * dancer.seen[Mark::left_shoulder][t];
+      const float height_m = underside_m(points[t], support, scale) - lowest_m(points[t], scale);
+      return std::clamp(dancer.lifted[t].supported[support], -most_doubt, most_doubt) +
+             support_odds - doubt_from(height_m, 2 * raised_m) - most_doubt * (1 - seen);
+    });
+    const auto states = cheapest_path<2>(points.size(), [&](std::size_t t, int from, int to) {
+      return (from != to) * support_change_cost_s - to * odds[t] / fps;
+    });
+    for (std::size_t t = 0; t < points.size(); ++t) contacts[t].supported[support] = states[t] == 1;
+  }
+}
+
+/// A body that is not in flight, and rests on nothing else, stands on at least one foot.
+void find_planted_feet(const DancerClues& dancer, const BodyPoints& points, float scale, float fps,
+                       std::vector<Contacts>& contacts) {
+  constexpr float flight_m = 0.04f;
+  PerSide<std::vector<float>> odds;
+  for (const Side side : both_sides) {
+    const auto speeds = foot_speeds(points, side, fps);
+    odds[side] = tabulate(points.size(), [&](std::size_t t) {
+      const float height_m = underside_m(points[t], side, scale) - lowest_m(points[t], scale);
+      const float own = dancer.lifted[t].planted[side] + foot_odds -
+                        doubt_from(speeds[t], sliding_m_s) - doubt_from(height_m, raised_m);
+      return std::lerp(1.f, own, dancer.seen[on_side(side, Mark::left_knee)][t]);
+    });
+  }
+  const auto stands_on = [](int state, Side side) {
+    return (state & (side == Side::left ? 1 : 2)) != 0;
+  };
+  const auto states = cheapest_path<4>(points.size(), [&](std::size_t t, int from, int to) {
+    float cost = 0;
+    if (to == 0 && contacts[t].supported == PerSupport<bool>{}) {
+      const float flying =
+          dancer.lifted[t].flying + flight_odds +
+          std::clamp(lowest_m(points[t], scale) / flight_m, -most_doubt, most_doubt);
+      cost = std::max(-flying, 0.f) * most_doubt / fps;
+    }
+    for (const Side side : both_sides) {
+      if (stands_on(to, side)) cost -= odds[side][t] / fps;
+      if (stands_on(to, side) != stands_on(from, side)) cost += foot_change_cost_s;
+    }
+    return cost;
+  });
+  for (std::size_t t = 0; t < points.size(); ++t)
+    for (const Side side : both_sides) contacts[t].planted[side] = stands_on(states[t], side);
+}
+
+}  // namespace
+
+float underside_m(const PerPoint<Vec3>& points, Support support, float scale) {
+  const auto [first, second, radius_m] = support_shapes[support];
+  return (points[first].y + points[second].y) / 2 - scale * radius_m;
+}
+
+float underside_m(const PerPoint<Vec3>& points, Side foot, float scale) {
+  return std::min(points[on_side(foot, BodyPoint::left_heel)].y - scale * heel_radius_m,
+                  points[on_side(foot, BodyPoint::left_toe)].y - scale * toe_radius_m);
+}
+
+std::vector<Contacts> find_contacts(const DancerClues& dancer, const BodyPoints& points,
+                                    float scale, float fps) {
+  std::vector<Contacts> contacts(points.size());
+  find_supports(dancer, points, scale, fps, contacts);
+  find_planted_feet(dancer, points, scale, fps, contacts);
+  return contacts;
+}
+
+}  // namespace baolero::capture
