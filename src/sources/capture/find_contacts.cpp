@@ -8,8 +8,10 @@ namespace {
 /// A part that is this fast, or this far above the lowest one, loses a unit of odds.
 constexpr float sliding_m_s = 0.45f;
 constexpr float raised_m = 0.08f;
+/// These are added to the lifter's odds. It has seen little floor work, and doubts supports too
+/// much.
 constexpr float foot_odds = 1.5f;
-constexpr float support_odds = 1.5f;
+constexpr float support_odds = 3;
 constexpr float flight_odds = -0.5f;
 /// What a change of state costs, in odds that last for a second.
 constexpr float foot_change_cost_s = 0.03f;
@@ -50,7 +52,7 @@ void find_supports(const DancerClues& dancer, const BodyPoints& points, float sc
       const float seen = dancer.seen[Mark::left_hip][t] * dancer.seen[Mark::left_shoulder][t];
       const float height_m = underside_m(points[t], support, scale) - lowest_m(points[t], scale);
       return std::clamp(dancer.lifted[t].supported[support], -most_doubt, most_doubt) +
-             support_odds - doubt_from(height_m, 2 * raised_m) - most_doubt * (1 - seen);
+             support_odds - std::pow(height_m / (2 * raised_m), 2.f) - most_doubt * (1 - seen);
     });
     const auto states = cheapest_path<2>(points.size(), [&](std::size_t t, int from, int to) {
       return (from != to) * support_change_cost_s - to * odds[t] / fps;

@@ -8,20 +8,21 @@
 namespace baolero::capture {
 namespace {
 
+/// Gauss-Newton steps before the contacts are decided, and after.
 constexpr int free_steps = 2;
 constexpr int contact_steps = 2;
 /// A frame's joints depend little on frames a second away, so stretches are fitted apart.
 constexpr float body_stretch_s = 8;
 constexpr float body_margin_s = 0.5f;
 
-constexpr float landmark_sigma_m = 0.02f;
+constexpr float landmark_sigma_m = 0.015f;
 constexpr float landmark_outlier_m = 0.05f;
 constexpr float lifted_across_sigma_m = 0.02f;
-constexpr float lifted_depth_gain = 1;
-constexpr float length_sigma_m = 0.03f;
+constexpr float length_sigma_m = 0.012f;
 constexpr float path_sigma_m = 0.08f;
-constexpr float joint_acceleration_sigma = 14;
-constexpr float depth_acceleration_sigma = 14;
+/// In metres a second squared.
+constexpr float joint_acceleration_sigma = 18;
+constexpr float depth_acceleration_sigma = 15;
 constexpr float quick_acceleration = 20;
 constexpr float floor_sigma_m = 0.02f;
 constexpr float still_sigma_m_s = 0.2f;
@@ -139,8 +140,8 @@ class BodyStep {
       for (int i = 0; i < 3; ++i) {
         const Vec3 axis = axes[i];
         const float miss = glm::dot(error, axis);
-        const float sigma = doubt * (i == 2 ? lifted_depth_gain * lifted.depth_sigma[link.point]
-                                            : lifted_across_sigma_m);
+        const float sigma =
+            doubt * (i == 2 ? lifted.depth_sigma[link.point] : lifted_across_sigma_m);
         const LeastSquares::Term own(unknown(t, link.point), axis);
         if (link.first == link.second)
           problem_.add(miss, sigma, {own, {unknown(t, link.first), -axis}});

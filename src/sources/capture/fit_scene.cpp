@@ -10,8 +10,10 @@ namespace {
 constexpr int scene_steps = 4;
 /// A long clip is fitted in stretches, each of which starts where the one before ended.
 constexpr float stretch_s = 120;
+/// It holds an unknown where it is.
 constexpr float fixed_sigma = 1e-5f;
 
+// The dancers. A memory is how long an error stays alike; see `per_frame`.
 constexpr float hips_across_sigma_m = 0.015f;
 constexpr float log_distance_sigma = 0.05f;
 constexpr float distance_memory_s = 0.5f;
@@ -24,10 +26,12 @@ constexpr float flight_acceleration_sigma = 4;
 constexpr float unseen_speed_sigma = 0.5f;
 constexpr float log_height_sigma = 0.08f;
 
+// The camera.
 constexpr float camera_acceleration_sigma = 2.5f;
 /// A camera rises and sinks less than it moves about.
 constexpr float camera_climb_share = 0.3f;
 constexpr float creeping_m_s = 0.02f;
+/// One camera says little about its lens, so the usual one is given up only for strong evidence.
 constexpr float log_focal_sigma = 0.06f;
 constexpr float focal_memory_s = 4;
 constexpr float roll_sigma = 10 * degree;
