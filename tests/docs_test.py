@@ -21,6 +21,7 @@ PROGRAM = os.environ["BAOLERO"]
 FILMS = {"capture", "dance", "demo", "live", "play", "run", "story"}
 COPIES = {
     "dance.mp4": ["class.mp4"],
+    "pair.mp4": ["trio.mp4"],
     "song.mp3": ["music.mp3"],
     "walk.bvh": ["dance.bvh"],
     "me.psd": ["ann.psd"],
