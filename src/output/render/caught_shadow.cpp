@@ -17,7 +17,7 @@ struct ShadowLayer {
 /// A tight, dark patch where the body touches the floor, the shade under the whole body, and a
 /// faint shadow that falls away from the light.
 constexpr auto shadow_layers = std::to_array<ShadowLayer>(
-    {{0.009f, 0.03f, 0.9f, 0}, {0.036f, 0.25f, 0.55f, 0}, {0.026f, 0.6f, 0.4f, 0.7f}});
+    {{0.012f, 0.03f, 0.85f, 0}, {0.04f, 0.25f, 0.45f, 0}, {0.026f, 0.6f, 0.25f, 0.7f}});
 constexpr int blur_margin_texels = 6;
 constexpr int most_map_texels = 512;
 /// The sine of the lowest angle that the light is taken to have.
@@ -102,7 +102,8 @@ void lay_shadow(Image& picture, std::span<const FloorMap> maps, const FrameData&
       const Vec3 point = Vec3(frame.eye) - ray * (frame.eye.y / ray.y);
       float light = 1;
       for (const FloorMap& map : maps) light *= 1 - map.at({point.x, point.z});
-      if (light < 1) darken_under(picture.at(x, y), deepest * (1 - light));
+      // The square keeps the shadow of a thin limb, which the blur has spread, from fading away.
+      if (light < 1) darken_under(picture.at(x, y), deepest * (1 - light * light));
     }
 }
 

@@ -18,9 +18,28 @@ constexpr float noise_levels = 4;
 /// A greater difference is something else in the picture, and counts no more than this.
 constexpr float worst_misfit_levels = 40;
 constexpr std::size_t least_features = 24;
+/// A source that shows less than this share of the features, by weight, may fit them by chance.
+constexpr float least_overlap = 0.25f;
+/// No camera's move stretches a picture more in one direction than the other by this factor, or in
+/// both by the second, and leaves it of use.
+constexpr float most_squash = 1.35f;
+constexpr float most_stretch = 2.2f;
 /// Holds back each step where the picture has too little contrast to steer it, in grey levels for
 /// each cell.
 constexpr double least_slope = 0.5;
+
+bool is_plausible(const Mat3& warp, Vec2 middle) {
+  return std::ranges::all_of(std::array{0.5f, 1.f, 1.5f}, [&](float share) {
+    const Vec2 at = share * middle;
+    const Vec2 right = warp_place(warp, at + Vec2(1, 0)) - warp_place(warp, at);
+    const Vec2 down = warp_place(warp, at + Vec2(0, 1)) - warp_place(warp, at);
+    // The sum and the difference of these are the greatest and the least stretch.
+    const float even = glm::length(right + Vec2(down.y, -down.x)) / 2;
+    const float uneven = glm::length(right - Vec2(down.y, -down.x)) / 2;
+    return even + uneven < most_squash * (even - uneven) && even < most_stretch &&
+           even * most_stretch > 1;
+  });
+}
 
 }  // namespace
 
@@ -60,6 +79,7 @@ Aligner::Aligner(const GreyPyramid& target) {
       if (best.weight > 0) features_[level].push_back(best);
     });
   }
+  for (const Feature& feature : features_[0]) total_weight_ += feature.weight;
 }
 
 std::vector<std::pair<const Aligner::Feature*, float>> Aligner::compare(const GreyPyramid& source,
@@ -114,10 +134,12 @@ Mat3 Aligner::step(const GreyPyramid& source, int level, const Mat3& warp) const
 
 Alignment Aligner::judge(const GreyPyramid& source, const Mat3& warp) const {
   const auto errors = compare(source, 0, warp);
-  if (errors.size() < least_features) return {warp, worst_misfit_levels};
   Vec2 sum(0);
   for (const auto& [feature, error] : errors)
     sum += feature->weight * Vec2(std::min(std::abs(error), worst_misfit_levels), 1);
+  if (errors.size() < least_features || sum.y < least_overlap * total_weight_ ||
+      !is_plausible(warp, sides_of(source[0].size) / 2.f))
+    return {warp, worst_misfit_levels};
   return {warp, sum.x / sum.y};
 }
 

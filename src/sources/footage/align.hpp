@@ -45,6 +45,7 @@ class Aligner {
 
   Mat3 to_unit_{1};  ///< From cells to about -1 and 1 at the picture's edges.
   std::array<std::vector<Feature>, std::tuple_size_v<GreyPyramid>> features_;
+  float total_weight_ = 0;  ///< Of the finest features.
 };
 
 }  // namespace baolero::footage

@@ -53,21 +53,24 @@ class SightReader {
     return fills ? video_->picture(size) : video_->letterboxed(size);
   }
 
-  /// The image is the picture at `size()`.
+  /// The image is the picture, at about `size()` or larger.
   Result<Sight> look_at(std::size_t picture, const Image& image) {
-    return cut_out_dancers(image, *tracks_, picture, segmenter_).transform([&](CutOut&& cut) {
-      Sight sight{picture, mean_colours(image), std::move(cut)};
+    const Size grid{size().width / cell_px, size().height / cell_px};
+    return cut_out_dancers(image, grid, *tracks_, picture, segmenter_).transform([&](CutOut&& cut) {
+      Sight sight{picture, mean_colours(image, grid), std::move(cut)};
       sight.pyramid = make_pyramid(sight.colours, sight.cut.clearance);
       return sight;
     });
   }
 
   Result<> paint(Image& canvas, std::size_t picture, const Plate& before, const Plate& after) {
-    Result<Image> image = read(picture, size());
+    const bool small =
+        canvas.size.width + cell_px < size().width || canvas.size.height + cell_px < size().height;
+    Result<Image> image = read(picture, small ? size() : canvas.size);
     if (!image) return std::unexpected(image.error());
     Result<Sight> sight = look_at(picture, *image);
     if (!sight) return std::unexpected(sight.error());
-    if (canvas.size != size()) image = read(picture, canvas.size);
+    if (small) image = read(picture, canvas.size);
     if (!image) return std::unexpected(image.error());
     canvas = std::move(*image);
     paint_out(canvas, std::move(*sight), before, after, *tracks_);

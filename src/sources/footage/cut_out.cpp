@@ -25,8 +25,10 @@ constexpr float differing_usuals = 3;
 constexpr float differing_contrast = 0.5f;
 /// In dancers' heights: how near an attachment begins, and how far one and a shadow may reach.
 constexpr float attached_within = 0.025f;
+constexpr float attached_gap = 0.035f;  ///< A thin or faint thing shows as pieces this far apart.
 constexpr float attachment_reach = 0.42f;
 constexpr float shadow_reach = 1.2f;
+constexpr float widest_gap_cells = 4;
 /// In squares of the dancer's height. A whole person covers about 0.18.
 constexpr float largest_attachment = 0.06f;
 /// A shadow leaves at least this share of the light, and turns its colour by at most this angle.
@@ -122,13 +124,14 @@ Mask find_differences(const CutOut& cut, const Colours& seen, const Colours& bac
   return differences;
 }
 
-/// Takes out of the mask all the cells of one kind that are joined to a cell, and returns them.
-std::vector<glm::ivec2> take_patch(Mask& kinds, glm::ivec2 seed) {
+/// Takes out of the mask all the cells of one kind that are joined to a cell, across gaps of up to
+/// `gap` cells, and returns them.
+std::vector<glm::ivec2> take_patch(Mask& kinds, glm::ivec2 seed, int gap) {
   const std::uint8_t kind = std::exchange(kinds.at(seed.x, seed.y), alike);
   std::vector<glm::ivec2> patch{seed};
   for (std::size_t i = 0; i < patch.size(); ++i)
-    for_each_cell({3, 3}, [&](int across, int down) {
-      const glm::ivec2 next = patch[i] + glm::ivec2(across, down) - 1;
+    for_each_cell({2 * gap + 1, 2 * gap + 1}, [&](int across, int down) {
+      const glm::ivec2 next = patch[i] + glm::ivec2(across, down) - gap;
       if (!kinds.holds(next) || kinds.at(next.x, next.y) != kind) return;
       kinds.at(next.x, next.y) = alike;
       patch.push_back(next);
@@ -138,9 +141,9 @@ std::vector<glm::ivec2> take_patch(Mask& kinds, glm::ivec2 seed) {
 
 }  // namespace
 
-Result<CutOut> cut_out_dancers(const Image& image, const VideoTracks& tracks, std::size_t picture,
-                               Segmenter& segmenter) {
-  const Size grid{image.size.width / cell_px, image.size.height / cell_px};
+Result<CutOut> cut_out_dancers(const Image& image, Size grid, const VideoTracks& tracks,
+                               std::size_t picture, Segmenter& segmenter) {
+  const Vec2 to_pixels = sides_of(image.size) / sides_of(grid);
   const Vec2 to_cells = sides_of(grid) / sides_of(tracks.dancers[0].size);
   CutOut cut{Grid<float>(grid, 1e3f), Mask(grid), least_height_cells, sides_of(grid).y};
   for (std::size_t dancer = 0; dancer < tracks.dancers.size(); ++dancer) {
@@ -148,7 +151,7 @@ Result<CutOut> cut_out_dancers(const Image& image, const VideoTracks& tracks, st
     float height = 0;
     for (const Landmarks* found : marks_near(tracks, dancer, picture)) {
       const Landmarks marks = scale_marks(*found, to_cells);
-      const auto chances = segmenter.segment(image, scale_marks(marks, Vec2(cell_px)), grid);
+      const auto chances = segmenter.segment(image, scale_marks(marks, to_pixels), grid);
       if (!chances) return std::unexpected(chances.error());
       for (std::size_t i = 0; i < chances->size(); ++i) {
         if ((*chances)[i] > may_be_dancer) mask.cells[i] = 1;
@@ -158,7 +161,11 @@ Result<CutOut> cut_out_dancers(const Image& image, const VideoTracks& tracks, st
       height = std::max({height, person_height_m * pixels_per_m(marks), least_height_cells});
       cut.knee_row = std::min(cut.knee_row, middle_pixel(marks, Mark::left_knee).y);
     }
-    if (height == 0) continue;
+    if (height == 0) {
+      if (!is_out_of_view(tracks, dancer, picture)) cut.missed |= 1u << dancer;
+      continue;
+    }
+    cut.found |= 1u << dancer;
     const auto& sightings = tracks.dancers[dancer].sightings;
     for (const std::size_t other : {picture - 1, picture + 1})
       if (other < sightings.size() && !starts_shot(tracks, std::max(other, picture)))
@@ -174,11 +181,12 @@ Result<CutOut> cut_out_dancers(const Image& image, const VideoTracks& tracks, st
 void add_attachments(CutOut& cut, const Colours& seen, const Colours& background) {
   Mask differences = find_differences(cut, seen, background);
   Mask attached(seen.size);
-  const float touching = attached_within + 2 / cut.height_cells;
+  const float touching = attached_within + attached_gap;
+  const auto gap = static_cast<int>(std::min(attached_gap * cut.height_cells, widest_gap_cells));
   for_each_cell(seen.size, [&](int x, int y) {
     const std::uint8_t kind = differences.at(x, y);
     if (kind == alike || cut.clearance.at(x, y) > touching) return;
-    const std::vector<glm::ivec2> patch = take_patch(differences, {x, y});
+    const std::vector<glm::ivec2> patch = take_patch(differences, {x, y}, gap);
     float reach = 0;
     for (const glm::ivec2 cell : patch) reach = std::max(reach, cut.clearance.at(cell.x, cell.y));
     const float area = patch.size() / (cut.height_cells * cut.height_cells);

@@ -34,15 +34,18 @@ void bridge_gaps(const Colours& colours, const Mask& known, int first, int strid
 
 }  // namespace
 
-Colours mean_colours(const Image& picture) {
-  Colours colours({picture.size.width / cell_px, picture.size.height / cell_px});
-  for_each_cell(colours.size, [&](int x, int y) {
+Colours mean_colours(const Image& picture, Size grid) {
+  const Vec2 to_pixels = sides_of(picture.size) / sides_of(grid);
+  Colours colours(grid);
+  for_each_cell(grid, [&](int x, int y) {
+    const glm::ivec2 low = Vec2(x, y) * to_pixels + 0.5f;
+    const glm::ivec2 sides = glm::ivec2(Vec2(x + 1, y + 1) * to_pixels + 0.5f) - low;
     glm::ivec3 sum(0);
-    for_each_cell({cell_px, cell_px}, [&](int across, int down) {
-      const Pixel pixel = picture.at(cell_px * x + across, cell_px * y + down);
+    for_each_cell({sides.x, sides.y}, [&](int across, int down) {
+      const Pixel pixel = picture.at(low.x + across, low.y + down);
       sum += glm::ivec3(pixel.r, pixel.g, pixel.b);
     });
-    colours.at(x, y) = Vec3(sum) / float{cell_px * cell_px};
+    colours.at(x, y) = Vec3(sum) / static_cast<float>(sides.x * sides.y);
   });
   return colours;
 }

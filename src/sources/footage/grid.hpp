@@ -72,8 +72,9 @@ void for_each_cell(Size size, const Use& use) {
     for (int x = 0; x < size.width; ++x) use(x, y);
 }
 
-/// The mean colour of each cell. The picture's sides are multiples of `cell_px`.
-Colours mean_colours(const Image& picture);
+/// The mean colour of each cell. The picture is no smaller than the grid.
+Colours mean_colours(const Image& picture, Size grid);
+/// The picture has `cell_px` pixels for each cell.
 Detail detail_of(const Image& picture, const Colours& colours);
 
 /// The mean of each two by two cells.

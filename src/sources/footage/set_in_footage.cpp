@@ -10,7 +10,7 @@ namespace {
 /// The way to the light, in the axes of a level camera, when it is fully to the right.
 constexpr Vec3 to_side_light{0.75f, 0.7f, 0.55f};
 /// What a full shadow leaves of the floor's light.
-constexpr float shadow_light = 0.16f;
+constexpr float shadow_light = 0.12f;
 constexpr float nearest_target_m = 0.5f;
 
 /// The camera at the moment of a picture, which may lie between two solved frames.

@@ -65,8 +65,8 @@ std::vector<const Landmarks*> marks_near(const VideoTracks& tracks, std::size_t 
   return found;
 }
 
-bool may_show_lost_dancer(const VideoTracks& tracks, std::size_t picture) {
-  const auto has_left = [&](std::size_t dancer, int step) {
+bool is_out_of_view(const VideoTracks& tracks, std::size_t dancer, std::size_t picture) {
+  const auto at_edge = [&](int step) {
     const Sighting* seen =
         next_seen(tracks, dancer, picture, step, std::numeric_limits<double>::infinity());
     if (!seen || !seen->marks) return false;
@@ -74,11 +74,7 @@ bool may_show_lost_dancer(const VideoTracks& tracks, std::size_t picture) {
         middle_pixel(*seen->marks, Mark::left_hip).x / tracks.dancers[0].size.width;
     return std::min(across, 1 - across) < leaving_share;
   };
-  for (std::size_t dancer = 0; dancer < tracks.dancers.size(); ++dancer)
-    if (marks_near(tracks, dancer, picture).empty() && !has_left(dancer, -1) &&
-        !has_left(dancer, 1))
-      return true;
-  return false;
+  return at_edge(-1) || at_edge(1);
 }
 
 std::vector<std::size_t> ShotKeys::donors_for(std::size_t key) const {

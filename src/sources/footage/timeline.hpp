@@ -16,9 +16,9 @@ bool starts_shot(const VideoTracks& tracks, std::size_t picture);
 std::vector<const Landmarks*> marks_near(const VideoTracks& tracks, std::size_t dancer,
                                          std::size_t picture);
 
-/// Whether a dancer may be in the picture though there are no landmarks near it. One who was last
-/// or next seen at the picture's edge has left it.
-bool may_show_lost_dancer(const VideoTracks& tracks, std::size_t picture);
+/// Whether a dancer who was not found has left the picture, having been last or next seen at its
+/// side. Otherwise the dancer may still be in it.
+bool is_out_of_view(const VideoTracks& tracks, std::size_t dancer, std::size_t picture);
 
 /// One shot, from cut to cut.
 struct ShotKeys {
