@@ -71,20 +71,20 @@ VideoTracks film_with(const Performance& motion, const std::function<Camera(std:
   return tracks;
 }
 
-class Fit : public testing::Test {
+class WholeClip : public testing::Test {
  protected:
   Vec3 hips_at(std::size_t t) const { return flatten(dance.frames[t].pose.travel) * 0.81f; }
 
   Performance dance = fit_performance(*make_figure(), demo_routine(30), 30);
 };
 
-TEST_F(Fit, ArmsHeldTowardsTheCameraComeOutForward) {
+TEST_F(WholeClip, ArmsHeldTowardsTheCameraComeOutForward) {
   const auto joints = body_at(from_tripod(held_pose(0, 0, 0, 90)), 30).positions;
   for (const Side side : both_sides)
     EXPECT_GT(joints[arm(side).end].z - joints[arm(side).upper].z, 0.4f);
 }
 
-TEST_F(Fit, StraightLegsStayStraightAndDeepStancesDeep) {
+TEST_F(WholeClip, StraightLegsStayStraightAndDeepStancesDeep) {
   const auto knee_degrees = [](const Performance& motion) {
     const HumanPose pose = from_tripod(motion).performance.frames[30].pose;
     return degrees_between(pose.rotations[Bone::left_lower_leg], no_rotation);
@@ -93,7 +93,7 @@ TEST_F(Fit, StraightLegsStayStraightAndDeepStancesDeep) {
   EXPECT_NEAR(knee_degrees(held_pose(20, 75, 90, 40)), 90, 20);
 }
 
-TEST_F(Fit, HandsKneesSeatAndBackBearWeight) {
+TEST_F(WholeClip, HandsKneesSeatAndBackBearWeight) {
   using enum Support;
   const std::vector<std::pair<Performance, std::vector<Support>>> cases{
       {held_pose(180, 0, 0, 178), {left_hand, right_hand}},
@@ -116,7 +116,7 @@ TEST_F(Fit, HandsKneesSeatAndBackBearWeight) {
     EXPECT_EQ(frame.supported, PerSupport<bool>{});
 }
 
-TEST_F(Fit, ACameraThatPansOrFollowsDoesNotHideTravel) {
+TEST_F(WholeClip, ACameraThatPansOrFollowsDoesNotHideTravel) {
   const float lost_m = joint_error(dance, standing(1)).hips_m;
   for (const bool pans : {true, false}) {
     const auto camera = [&](std::size_t t) {
@@ -133,7 +133,7 @@ TEST_F(Fit, ACameraThatPansOrFollowsDoesNotHideTravel) {
   }
 }
 
-TEST_F(Fit, ACutToAnotherSideGivesNoLurch) {
+TEST_F(WholeClip, ACutToAnotherSideGivesNoLurch) {
   constexpr std::size_t cut = 90;
   const auto camera = [&](std::size_t t) {
     return t < cut ? lifelike.camera : Camera{{3, 1.6f, 2}, {0.6f, 1, 0}, 40 * degree};
@@ -151,7 +151,7 @@ TEST_F(Fit, ACutToAnotherSideGivesNoLurch) {
   EXPECT_LT(joint_error(truth, found.performance).mean_m, 0.09f);
 }
 
-TEST_F(Fit, UprightEdgesLevelTheCameraOfADancerWhoLeans) {
+TEST_F(WholeClip, UprightEdgesLevelTheCameraOfADancerWhoLeans) {
   Performance leaning = held_pose(0, 0, 0, 0);
   for (PerformanceFrame& frame : leaning.frames)
     frame.pose.rotations[Bone::hips] = glm::angleAxis(6 * degree, z_axis);
@@ -167,7 +167,7 @@ TEST_F(Fit, UprightEdgesLevelTheCameraOfADancerWhoLeans) {
   EXPECT_LT(roll_degrees(), std::min(1.f, by_body / 2));
 }
 
-TEST_F(Fit, DancersStandWhereTheyStoodOnOneFloor) {
+TEST_F(WholeClip, DancersStandWhereTheyStoodOnOneFloor) {
   const std::array places{Vec3(-1, 0, -1), Vec3(1, 0, 0.3f)};
   VideoTracks tracks{.background = std::vector(120, on_a_tripod)};
   for (const Vec3 place : places) {
@@ -184,7 +184,7 @@ TEST_F(Fit, DancersStandWhereTheyStoodOnOneFloor) {
     EXPECT_GT(measure_footing(dancer.proportions, dancer.performance).grounded, 0.8f);
 }
 
-TEST_F(Fit, ALongClipKeepsOneCameraAndCanBeCancelled) {
+TEST_F(WholeClip, ALongClipKeepsOneCameraAndCanBeCancelled) {
   Performance truth = standing(1);
   while (truth.duration_s() < 125)
     truth.frames.insert(truth.frames.end(), dance.frames.begin(), dance.frames.end());
