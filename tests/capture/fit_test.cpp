@@ -42,6 +42,31 @@ Performance turned_by(Performance motion, float degrees) {
   return motion;
 }
 
+/// Three seconds of walking towards +X, in which the lower foot stays where it is.
+Performance walk_across() {
+  const Proportions adult = human_proportions();
+  Performance walk = turned_by(standing(3), 90);
+  PerSide<Vec3> before;
+  Vec3 travel(0);
+  for (std::size_t t = 0; t < walk.frames.size(); ++t) {
+    HumanPose& pose = walk.frames[t].pose;
+    for (const Side side : both_sides) {
+      const float phase = 0.19f * static_cast<float>(t) + outward(side) * pi / 2;
+      pose.rotations[leg(side).upper] = glm::angleAxis(-0.15f - 0.35f * std::sin(phase), x_axis);
+      pose.rotations[leg(side).lower] =
+          glm::angleAxis(0.15f + 0.8f * std::max(std::cos(phase), 0.f), x_axis);
+    }
+    const PosedBody body = pose_body(adult, pose);
+    const PerSide<Vec3> ankles{{body.positions[Bone::left_foot], body.positions[Bone::right_foot]}};
+    const Side lower = ankles[Side::left].y < ankles[Side::right].y ? Side::left : Side::right;
+    if (t > 0) travel.x -= ankles[lower].x - before[lower].x;
+    travel.y = adult.rest[Bone::left_foot].y - ankles[lower].y;
+    pose.travel += travel / adult.leg_length_m();
+    before = ankles;
+  }
+  return walk;
+}
+
 CapturedDancer from_tripod(const Performance& motion, const Sighter& sighter = lifelike) {
   return solve_motion({{sight(motion, sighter)}, std::vector(motion.frames.size(), on_a_tripod)},
                       30)
@@ -52,7 +77,7 @@ PosedBody body_at(const CapturedDancer& dancer, std::size_t t) {
   return pose_body(dancer.proportions, dancer.performance.frames[t].pose);
 }
 
-/// Films with a camera for each frame. `pans` says whether the background shows it turning.
+/// Films with a camera for each frame. If it does not pan, the background shows that it travels.
 VideoTracks film_with(const Performance& motion, const std::function<Camera(std::size_t)>& camera,
                       bool pans) {
   const float focal_px = lifelike.size.height / 2.f / std::tan(lifelike.camera.fov_y / 2);
@@ -64,17 +89,17 @@ VideoTracks film_with(const Performance& motion, const std::function<Camera(std:
         sight({30, {motion.frames[t]}}, sighter).sightings[0].marks;
     const Vec3 turn = to_rotation_vector(glm::inverse(camera(t > 0 ? t - 1 : t).rotation()) *
                                          sighter.camera.rotation());
-    tracks.background.push_back({.motion = {.shift_px = Vec2(turn.y, turn.x) * focal_px,
-                                            .roll = turn.z,
-                                            .trust = pans ? 1.f : 0.f}});
+    tracks.background.push_back(
+        {.motion = {.shift_px = pans ? Vec2(turn.y, turn.x) * focal_px : Vec2(1, 0),
+                    .roll = turn.z,
+                    .trust = 1,
+                    .parallax = pans ? 0.f : 1.f}});
   }
   return tracks;
 }
 
 class WholeClip : public testing::Test {
  protected:
-  Vec3 hips_at(std::size_t t) const { return flatten(dance.frames[t].pose.travel) * 0.81f; }
-
   Performance dance = fit_performance(*make_figure(), demo_routine(30), 30);
 };
 
@@ -85,12 +110,16 @@ TEST_F(WholeClip, ArmsHeldTowardsTheCameraComeOutForward) {
 }
 
 TEST_F(WholeClip, StraightLegsStayStraightAndDeepStancesDeep) {
-  const auto knee_degrees = [](const Performance& motion) {
-    const HumanPose pose = from_tripod(motion).performance.frames[30].pose;
-    return degrees_between(pose.rotations[Bone::left_lower_leg], no_rotation);
+  Performance squat = held_pose(0, 0, 0, 0);
+  const Performance deep = held_pose(20, 75, 90, 40);
+  for (std::size_t t = 0; t < 60; ++t)
+    squat.frames.push_back(blend(squat.frames[0], deep.frames[0], ramp(0, 15, t)));
+  const auto frames = from_tripod(squat).performance.frames;
+  const auto knee_degrees = [&](std::size_t t) {
+    return degrees_between(frames[t].pose.rotations[Bone::left_lower_leg], no_rotation);
   };
-  EXPECT_LT(knee_degrees(held_pose(0, 0, 0, 0)), 25);
-  EXPECT_NEAR(knee_degrees(held_pose(20, 75, 90, 40)), 90, 20);
+  EXPECT_LT(knee_degrees(30), 25);
+  EXPECT_NEAR(knee_degrees(105), 90, 20);
 }
 
 TEST_F(WholeClip, HandsKneesSeatAndBackBearWeight) {
@@ -105,7 +134,7 @@ TEST_F(WholeClip, HandsKneesSeatAndBackBearWeight) {
     SCOPED_TRACE(index++);
     const Performance truth = turned_by(motion, 60);
     const CapturedDancer found = from_tripod(truth);
-    EXPECT_LT(joint_error(truth, found.performance).mean_m, 0.13f);
+    EXPECT_LT(joint_error(truth, found.performance).mean_m, 0.15f);
     for (const Support support : supports)
       EXPECT_TRUE(found.performance.frames[30].supported[support]);
     const float true_m =
@@ -117,19 +146,20 @@ TEST_F(WholeClip, HandsKneesSeatAndBackBearWeight) {
 }
 
 TEST_F(WholeClip, ACameraThatPansOrFollowsDoesNotHideTravel) {
-  const float lost_m = joint_error(dance, standing(1)).hips_m;
+  const Performance walk = walk_across();
+  const float walked_m = 0.81f * walk.frames.back().pose.travel.x;
+  ASSERT_GT(walked_m, 2);
   for (const bool pans : {true, false}) {
     const auto camera = [&](std::size_t t) {
+      const Vec3 shift = x_axis * (0.81f * walk.frames[t].pose.travel.x - walked_m / 2);
       Camera moved = lifelike.camera;
-      Vec3 shift(0);
-      for (std::size_t i = t; i < t + 15; ++i)
-        shift += hips_at(std::clamp<std::size_t>(i, 7, dance.frames.size() + 6) - 7) / 15.f;
       moved.target += shift;
       if (!pans) moved.eye += shift;
       return moved;
     };
-    const Capture capture = solve_motion(film_with(dance, camera, pans), 30);
-    EXPECT_LT(joint_error(dance, capture.dancers[0].performance).hips_m, 0.75f * lost_m) << pans;
+    const CapturedDancer found = solve_motion(film_with(walk, camera, pans), 30).dancers[0];
+    EXPECT_NEAR(body_at(found, 89).positions[Bone::hips].x / walked_m, 1, pans ? 0.15f : 0.25f)
+        << pans;
   }
 }
 

@@ -10,7 +10,7 @@ namespace baolero::test {
 namespace {
 
 /// A microphone that is 120 ms late. It checks that the count never leaps or stalls.
-struct PaintedRoom {
+struct Room {
   static constexpr std::size_t block = 480;
   static constexpr double block_s = 0.02, delay_s = 0.12;
 
@@ -69,7 +69,7 @@ const Samples& song_at_120() {
 }
 
 TEST(BeatClock, IsOnTimeThroughDelayJitterAndAGapAndStopsWithTheMusic) {
-  PaintedRoom room{.jitter_s = 0.03};
+  Room room{.jitter_s = 0.03};
   room.play(silence_of(1), 0, 1);
   EXPECT_FALSE(room.pulse);
   const double start_s = room.play(song_at_120(), 0, 10);
@@ -85,7 +85,7 @@ TEST(BeatClock, IsOnTimeThroughDelayJitterAndAGapAndStopsWithTheMusic) {
 }
 
 TEST(BeatClock, StopsWhenNoSoundComesAndFindsTheBeatAfterwards) {
-  PaintedRoom room;
+  Room room;
   room.play(song_at_120(), 0, 6);
   EXPECT_TRUE(room.pulse);
   room.wait(60.26);
@@ -95,7 +95,7 @@ TEST(BeatClock, StopsWhenNoSoundComesAndFindsTheBeatAfterwards) {
 }
 
 TEST(BeatClock, TapsSetTempoPhaseAndBarWithNoSound) {
-  PaintedRoom room;
+  Room room;
   room.tap(2, 0.6);
   room.wait(2);
   EXPECT_FALSE(room.pulse);
@@ -113,7 +113,7 @@ TEST(BeatClock, TapsSetTempoPhaseAndBarWithNoSound) {
 }
 
 TEST(BeatClock, TapsOverruleTheEarUntilALoneTapOrAnotherSong) {
-  PaintedRoom room;
+  Room room;
   const auto tap_90 = [&] {
     for (const int ago : {2, 1, 0}) room.clock.tap(room.now_s - ago * 60 / 90.);
   };
@@ -131,7 +131,7 @@ TEST(BeatClock, TapsOverruleTheEarUntilALoneTapOrAnotherSong) {
 }
 
 TEST(BeatClock, IgnoresTimesThatAreNotNumbersOrGoBack) {
-  PaintedRoom room;
+  Room room;
   room.tap(3, 0.5);
   room.clock.tap(std::nan(""));
   room.clock.hear(silence_of(0.1), std::nan(""));

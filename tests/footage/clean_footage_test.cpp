@@ -17,7 +17,7 @@ constexpr int room_fps = 10;
 constexpr std::size_t room_pictures = 16;
 
 /// The figure crosses a room with a patterned wall.
-struct Room {
+struct FilmedRoom {
   float walk_legs = 2.4f;
   /// For each picture, how far the wall slides to the left, and how much the exposure falls.
   float pan_px = 0;
@@ -77,7 +77,7 @@ Image clean_picture(CleanFootage& footage, std::size_t picture) {
 }
 
 /// The figure covers about 6,000 pixels.
-void expect_only_the_wall(const Room& room, int most_wrong_pixels) {
+void expect_only_the_wall(const FilmedRoom& room, int most_wrong_pixels) {
   const Scratch folder;
   CleanFootage footage = room.film(folder);
   for (const std::size_t picture : {0, 3, 7, 8, 15}) {
@@ -106,14 +106,14 @@ TEST(CleanFootage, CarriesAStripeThroughWhatIsNeverUncovered) {
 
 TEST(CleanFootage, GivesTheSamePicturesInAnyOrder) {
   const Scratch folder;
-  CleanFootage footage = Room{.pan_px = 2, .cut = 13}.film(folder);
+  CleanFootage footage = FilmedRoom{.pan_px = 2, .cut = 13}.film(folder);
   const Image first = clean_picture(footage, 7);
   for (const std::size_t picture : {15, 2, 5, 6}) clean_picture(footage, picture);
   EXPECT_TRUE(clean_picture(footage, 7).pixels == first.pixels);
 }
 
 TEST(CleanFootage, ReadsTheLightsColourLevelAndSide) {
-  const auto light_of = [](const Room& room) {
+  const auto light_of = [](const FilmedRoom& room) {
     const Scratch folder;
     return must(room.film(folder).prepare(0)).light;
   };
@@ -131,8 +131,8 @@ TEST(CleanFootage, ReportsProgressAndStopsWhenCancelled) {
   const Scratch folder;
   int reports = 0;
   CleanFootage footage =
-      Room().film(folder, {.progress = [&](std::string_view, double, double) { ++reports; },
-                           .cancelled = [&] { return reports >= 2; }});
+      FilmedRoom().film(folder, {.progress = [&](std::string_view, double, double) { ++reports; },
+                                 .cancelled = [&] { return reports >= 2; }});
   EXPECT_THAT(error_of(interruptible([&] { return footage.prepare(0); })),
               HasSubstr("interrupted"));
   EXPECT_EQ(reports, 2);

@@ -70,7 +70,7 @@ Footing measure_footing(const Proportions& proportions, const Performance& perfo
   const auto& frames = performance.frames;
   const float leg_m = proportions.leg_length_m();
   Footing footing;
-  PerSide<Vec3> before;
+  PerSide<Sole> before;
   for (std::size_t t = 0; t < frames.size(); ++t) {
     const PosedBody body = pose_body(proportions, frames[t].pose);
     for (const Side side : both_sides) {
@@ -78,11 +78,14 @@ Footing measure_footing(const Proportions& proportions, const Performance& perfo
       footing.sink = std::max(footing.sink, -sole.lowest() / leg_m);
       if (frames[t].planted[side]) footing.hover = std::max(footing.hover, sole.ball.y / leg_m);
       if (t > 0 && frames[t].planted[side] && frames[t - 1].planted[side]) {
-        const Vec3 pace = (sole.ball - before[side]) * performance.fps / leg_m;
+        const Vec3 pace = (sole.ball - before[side].ball) * performance.fps / leg_m;
         footing.slide = std::max(footing.slide, glm::length(pace));
         footing.skid = std::max(footing.skid, glm::length(flatten(pace)));
+        const Vec3 heel_pace = (sole.heel - before[side].heel) * performance.fps / leg_m;
+        footing.drag = std::max(
+            footing.drag, std::min(glm::length(flatten(pace)), glm::length(flatten(heel_pace))));
       }
-      before[side] = sole.ball;
+      before[side] = sole;
     }
     if (frames[t].planted != PerSide<bool>{}) footing.grounded += 1.f / frames.size();
   }

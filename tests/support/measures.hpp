@@ -39,6 +39,7 @@ Capture as_statue(Capture capture);
 struct Footing {
   float slide = 0;     ///< The fastest that the ball of a planted foot moves, a second.
   float skid = 0;      ///< The same along the floor, for a foot that is planted as it comes down.
+  float drag = 0;      ///< The same for its stiller end, for a foot that rolls and pivots.
   float hover = 0;     ///< The highest that it is.
   float sink = 0;      ///< The deepest that any sole goes.
   float grounded = 0;  ///< The share of frames with a planted foot.

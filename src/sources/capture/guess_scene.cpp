@@ -13,7 +13,7 @@ constexpr float blind_turn_sigma = 6 * degree;
 /// Metres a second that a camera may travel: on a tripod, in the hand, when it clearly does, and
 /// with no background to tell by.
 constexpr float tripod_speed_sigma = 0.0005f;
-constexpr float hand_speed_sigma = 0.7f;
+constexpr float hand_speed_sigma = 0.3f;
 constexpr float travel_speed_sigma = 6;
 constexpr float blind_speed_sigma = 0.12f;
 
