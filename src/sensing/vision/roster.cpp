@@ -78,6 +78,12 @@ void undo_swap(Holding& a, Holding& b, double time_s) {
   a.swapped = b.swapped = true;
 }
 
+/// Whether someone who is lost could have come to a body by now.
+bool could_reach(const TrackedPerson& person, const PersonEstimate& body, double time_s) {
+  constexpr double sides_a_second = 1.5;
+  return person.distance_to(body, time_s) < 0.5 + sides_a_second * (time_s - person.path.seen_s);
+}
+
 /// Whether the body is more like that of somebody who was lost nearby, or not like a bystander's.
 bool has_slid(const Holding& held, const PersonEstimate& body,
               const std::list<TrackedPerson>& people, double time_s) {
@@ -87,7 +93,7 @@ bool has_slid(const Holding& held, const PersonEstimate& body,
                                         people,
                                         [&](const TrackedPerson& other) {
                                           return !other.following && other.last &&
-                                                 other.distance_to(body, time_s) < 0.5f &&
+                                                 could_reach(other, body, time_s) &&
                                                  other.look.likeness(held.look) >
                                                      std::max(own + clear_lead, doubtful_likeness);
                                         });
@@ -103,11 +109,9 @@ bool may_take(const Roster& roster, const TrackedPerson& person, const PersonEst
   if (!person.dancer) return false;
   // Light can change the colours, but a dancer cannot go far in a moment.
   constexpr double moment_s = 1.5;
-  constexpr double sides_a_second = 1.5;
   const bool alone = roster.most_people == 1;
   const double lost_s = time_s - person.path.seen_s;
-  const bool near = person.distance_to(body, time_s) < 0.5 + sides_a_second * lost_s;
-  if (person.last && near && lost_s < moment_s &&
+  if (person.last && could_reach(person, body, time_s) && lost_s < moment_s &&
       (alone || likeness > least_match / 2 || lost_s > patience_alone_s))
     return true;
   if (alone) return lost_s > patience_alone_s && !roster.everyone;

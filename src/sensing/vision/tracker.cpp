@@ -20,11 +20,14 @@ constexpr float bystander_cost = 1;
 constexpr float search_cost = 6;
 
 /// The time between readings of a bystander who is so many sides of a region from a dancer.
-double bystander_wait_s(float sides) {
+double bystander_wait_s(const RegionFilter& path, float sides) {
   constexpr float crossing_sides = 0.2f;
   constexpr float neighbour_sides = 0.75f;
-  if (sides < crossing_sides) return 0.06;
-  return sides < neighbour_sides ? 0.19 : 0.39;
+  constexpr double longest_step_sides = 0.06;
+  constexpr double shortest_s = 0.06;
+  if (sides < crossing_sides) return shortest_s;
+  const double step_s = longest_step_sides * path.region.side / (glm::length(path.velocity) + 1);
+  return std::clamp(step_s, shortest_s, sides < neighbour_sides ? 0.29 : 0.49);
 }
 
 /// A reading that is in the network.
@@ -74,7 +77,7 @@ struct PersonTracker::State {
     constexpr double ahead_s = 0.2;
     const float sides = std::min(roster.distance_to_dancers(person, time_s),
                                  roster.distance_to_dancers(person, time_s + ahead_s));
-    return time_s - person.read_s >= bystander_wait_s(sides);
+    return time_s - person.read_s >= bystander_wait_s(person.path, sides);
   }
 
   /// Frames take the odd and the even slots in turn.
