@@ -29,8 +29,8 @@ target_link_libraries(baolero_tests PRIVATE baolero_support baolero_plan GTest::
   assimp::assimp draco::draco meshoptimizer::meshoptimizer SDL3::SDL3 httplib ZLIB::ZLIB)
 target_link_libraries(baolero_tests PRIVATE $<LINK_ONLY:baolero_fuzz_targets>)
 set_source_files_properties(live/web_sink_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-# These two include private headers, whose names may clash with those of other tests.
-set_source_files_properties(fuzz/findings_test.cpp released/released_test.cpp
+# These include private headers, whose names may clash with those of other tests.
+set_source_files_properties(fuzz/findings_test.cpp released/released_test.cpp vision/people_test.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(baolero_tests PRIVATE BAOLERO_PROGRAM="$<TARGET_FILE:baolero>"
   CMAKE_PROGRAM="${CMAKE_COMMAND}" SOURCE_DIR="${PROJECT_SOURCE_DIR}"

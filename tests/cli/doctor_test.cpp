@@ -37,6 +37,7 @@ TEST_F(Completions, BashOffersCommandsFlagsWordsAndFiles) {
   EXPECT_EQ(offers("dance a.mp3 --cr"), "--crowd");
   EXPECT_EQ(offers("dance --avatar bo"), "boy,bob's hat.vrm");
   EXPECT_EQ(offers("capture --quality b"), "balanced,best");
+  EXPECT_EQ(offers("capture --person a"), "all");
   EXPECT_EQ(offers("capture --fps b"), "");
   EXPECT_EQ(offers("inspect b"), "bob's hat.vrm");
   EXPECT_EQ(offers("completions z"), "zsh");
