@@ -78,6 +78,15 @@ void undo_swap(Holding& a, Holding& b, double time_s) {
   a.swapped = b.swapped = true;
 }
 
+void untangle(std::span<Holding> all, double time_s) {
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    for (std::size_t k = 0; k < i; ++k) {
+      if (all[i].fresh || all[k].fresh) part_twins(all[k], all[i], time_s);
+      undo_swap(all[k], all[i], time_s);
+    }
+  }
+}
+
 /// Whether someone who is lost could have come to a body by now.
 bool could_reach(const TrackedPerson& person, const PersonEstimate& body, double time_s) {
   constexpr double sides_a_second = 1.5;
@@ -160,12 +169,7 @@ void Roster::settle(std::span<const Claim> claims, const Image& picture, double 
     all.push_back(
         {&person, body, fresh && body ? Appearance(picture, body->marks) : Appearance(), fresh});
   }
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    for (std::size_t k = 0; k < i; ++k) {
-      if (all[i].fresh || all[k].fresh) part_twins(all[k], all[i], time_s);
-      undo_swap(all[k], all[i], time_s);
-    }
-  }
+  untangle(all, time_s);
   for (const Holding& held : all) {
     TrackedPerson& person = *held.person;
     if (!held.body || (held.fresh && has_slid(held, *held.body, people, time_s))) {

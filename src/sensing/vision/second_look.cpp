@@ -9,7 +9,6 @@ namespace {
 // The ration is counted in readings by the full model. Following one dancer takes 30 a second.
 constexpr float heavy_cost = 3.7f;
 constexpr float credit_a_second = 13;  ///< For each dancer.
-constexpr float first_credit = 40;
 constexpr float reserve_credit = 12;
 constexpr float most_credit = 80;
 
@@ -86,9 +85,7 @@ PersonEstimate mend(const PersonEstimate& body, const PersonEstimate& better) {
 }
 
 SecondLook::SecondLook(const TrackerOptions& options)
-    : models_(options.models),
-      has_heavy_(options.quality == Quality::balanced),
-      credit_(first_credit) {}
+    : models_(options.models), has_heavy_(options.quality == Quality::balanced) {}
 
 void SecondLook::earn(double time_s, int dancers) {
   const auto passed_s = static_cast<float>(time_s - time_s_.value_or(time_s));

@@ -39,6 +39,8 @@ class SecondLook {
                                         std::optional<PersonEstimate> body);
 
  private:
+  static constexpr float first_credit = 40;
+
   /// Null if there is none, or if it has not yet been wanted often enough to be worth loading.
   Landmarker* heavy_model(bool urgent);
 
@@ -49,7 +51,7 @@ class SecondLook {
   double loaded_s_ = 0;
   std::optional<Landmarker> heavy_;
 
-  float credit_;
+  float credit_ = first_credit;
   std::optional<double> time_s_;
   std::size_t turn_ = 0;
 };
