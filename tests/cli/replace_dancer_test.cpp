@@ -31,7 +31,7 @@ class ReplaceDancer : public Command {
 
   static bool is_shirt(Pixel pixel) { return pixel.r > 100 && pixel.r > 2.2f * pixel.g; }
   /// The backdrop is all greens and blues.
-  static bool is_somebody(Pixel pixel) { return pixel.r > pixel.g || pixel.g < 70; }
+  static bool is_somebody(Pixel pixel) { return pixel.r > 0.93f * pixel.g || pixel.g < 70; }
 
   static Bounds box_of_somebody(const Image& picture) {
     Bounds box;

@@ -30,7 +30,7 @@ TEST(StandIn, HasTheDancersPlaceAndSizeWhateverItsLegs) {
   const Capture capture = crossing_pair();
   const std::array actors{Actor(must(make_character("bun"))), Actor(must(make_character("girl")))};
   for (const bool mirrored : {false, true}) {
-    const Film film = film_stand_ins(actors, capture, 30, mirrored, {});
+    const Film film = film_stand_ins(actors, capture, landscape, 30, mirrored, {});
     ASSERT_EQ(film.models.size(), 2);
     for (const std::size_t i : {0, 1}) {
       const AnimatedModel& body = film.models[i];
@@ -48,6 +48,14 @@ TEST(StandIn, HasTheDancersPlaceAndSizeWhateverItsLegs) {
   }
 }
 
+TEST(StandIn, ThatIsRoundShrinksToFitANarrowPicture) {
+  const std::array actors{Actor(must(make_character("bun"))), Actor(must(make_character("girl")))};
+  const Film wide = film_stand_ins(actors, crossing_pair(), landscape, 30, false, {});
+  const Film narrow = film_stand_ins(actors, crossing_pair(), {200, 720}, 30, false, {});
+  EXPECT_LT(narrow.models[0].place.scale.y, 0.8f * wide.models[0].place.scale.y);
+  EXPECT_EQ(narrow.models[1].place.scale, wide.models[1].place.scale);
+}
+
 TEST(StandIn, IsSeenThroughTheFootagesCamera) {
   const Capture capture = crossing_pair();
   const auto tracks = std::make_shared<VideoTracks>();
@@ -55,7 +63,7 @@ TEST(StandIn, IsSeenThroughTheFootagesCamera) {
   const Size size = tracks->dancers[0].size;
   const std::array actors{Actor(must(make_character("bun")))};
   for (const float side : {1.f, -1.f}) {
-    Film film = film_stand_ins(actors, capture, 30, side < 0, {});
+    Film film = film_stand_ins(actors, capture, size, 30, side < 0, {});
     set_in_footage(film, must(CleanFootage::open("unread.mp4", tracks, default_model_folder(), {})),
                    *tracks, capture, side < 0);
     for (const Vec3 point : {Vec3(-1, 0, 0), Vec3(0.5f, 1.7f, -2)}) {

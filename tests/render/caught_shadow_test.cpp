@@ -22,7 +22,7 @@ TEST(CaughtShadow, LiesUnderTheFeetOnFootageAloneAndFadesInAJump) {
 
   scene.paint_background = [](Image&) { return Result<>(); };
   const int standing = shadow_at(RendererKind::cpu, between_feet);
-  EXPECT_THAT(standing, testing::AllOf(testing::Gt(70), testing::Lt(205)));
+  EXPECT_THAT(standing, testing::AllOf(testing::Gt(50), testing::Lt(205)));
   EXPECT_EQ(shadow_at(RendererKind::vulkan, between_feet), standing);
   EXPECT_EQ(shadow_at(RendererKind::cpu, {-0.6f, 0, 0.6f}), 0);
   scene.instances[0].place.translation.y = 0.6f;

@@ -32,8 +32,9 @@ struct Segmenter::State {
 
 Result<Segmenter> Segmenter::create(const std::filesystem::path& models) {
   constexpr std::size_t side = segmenter_layout.side;
+  // It takes half of the cores, as drawing and encoding go on beside it.
   return Network::load(models / "pose_landmark_lite.tflite", segmenter_layout.values(),
-                       {side * side}, 1, 1)
+                       {side * side}, 1, 2)
       .transform(
           [](Network&& network) { return Segmenter(std::make_unique<State>(std::move(network))); });
 }

@@ -15,6 +15,8 @@ constexpr float brightest_share = 0.04f;
 /// is raised to a power.
 constexpr float level_power = 0.65f;
 constexpr float tint_power = 0.7f;
+/// Lamps and daylight run from amber to blue, so green or magenta is mostly the colour of things.
+constexpr float green_share = 0.25f;
 constexpr float dimmest_light = 0.12f;
 constexpr float deepest_tint = 0.45f;
 /// One side of a body is lighter than the other by this share when the light is fully to that side.
@@ -66,6 +68,7 @@ FootageLight estimate_light(std::span<const Sight* const> sights) {
     }
   }
   const float white = percentile(std::move(greys), 1 - brightest_share);
+  tint.g = std::lerp(std::sqrt(tint.r * tint.b), tint.g, green_share);
   tint = glm::pow(tint / std::max({tint.r, tint.g, tint.b}), Vec3(tint_power));
   return {glm::max(tint, deepest_tint) * std::max(std::pow(white, level_power), dimmest_light),
           std::clamp(contrast.x / contrast.y / full_side_contrast, -1.f, 1.f)};

@@ -57,10 +57,10 @@ Result<Film> film_replacement(const CaptureJob& job, const Cast& cast,
   const FilmOptions& options = job.film;
   auto footage = CleanFootage::open(job.video, tracks, job.tracker.models, monitor);
   if (!footage) return std::unexpected(footage.error());
-  Film film = film_stand_ins(cast.actors, capture, options.fps, options.mirror, monitor);
+  const Size source = tracks->dancers[0].size;
+  Film film = film_stand_ins(cast.actors, capture, source, options.fps, options.mirror, monitor);
   set_in_footage(film, std::move(*footage), *tracks, capture, options.mirror);
 
-  const Size source = tracks->dancers[0].size;
   film.size = options.size.value_or(replacement_size(source, job.compare));
   const Size pane{film.size.width / (job.compare ? 2 : 1), film.size.height};
   film.scene_size = footage_size(source, pane);
