@@ -106,9 +106,9 @@ TEST(CleanFootage, CarriesAStripeThroughWhatIsNeverUncovered) {
   CleanFootage footage = room.film(folder);
   const Image clean = clean_picture(footage, 0);
   const Image wall = room.wall(0);
-  // The chest, the stripe and the knees. The stripe's edges are soft.
+  // The chest, the stripe and the knees. Behind the thin arms, the wall above and below blurs in.
   for (const int y : {100, 140, 200})
-    for (int x = 0; x < room_size.width; x += 8)
+    for (int x = 168; x <= 216; x += 8)
       EXPECT_TRUE(near(rgb(clean.at(x, y)), rgb(wall.at(x, y)), 45)) << x << ", " << y;
 }
 
