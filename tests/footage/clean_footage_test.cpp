@@ -102,7 +102,7 @@ TEST(CleanFootage, TakesNothingFromAnotherShot) {
 
 TEST(CleanFootage, CarriesAStripeThroughWhatIsNeverUncovered) {
   const Scratch folder;
-  const Room room{.walk_legs = 0, .plain = true};
+  const FilmedRoom room{.walk_legs = 0, .plain = true};
   CleanFootage footage = room.film(folder);
   const Image clean = clean_picture(footage, 0);
   const Image wall = room.wall(0);

@@ -194,7 +194,8 @@ class SceneStep {
     const float height_m = fit_->paths[dancer].scale * lifted.hips_height_m;
     const float error = fit_->paths[dancer].hips[t].y - height_m;
     const float sigma = lifted.height_sigma + flight_sigma_m * chance(lifted.flying);
-    problem_.add(error, lasting(robust(sigma, error, 4 * sigma), height_memory_s),
+    // A dancer may stand on something, but is never under the floor.
+    problem_.add(error, lasting(robust(sigma, std::max(error, 0.f), 4 * sigma), height_memory_s),
                  {{hips(dancer, t), y_axis}, {scale(dancer), -height_m}});
   }
 
