@@ -171,6 +171,8 @@ TEST_F(WholeClip, ACutToAnotherSideGivesNoLurch) {
   const Performance truth = trim(dance, 0, 6);
   VideoTracks tracks = film_with(truth, camera, true);
   tracks.background[cut] = {.cut = true};
+  // A container's times are rounded, and may fall just after the frames'.
+  for (Sighting& sighting : tracks.dancers[0].sightings) sighting.time_s += 1e-12;
   const CapturedDancer found = solve_motion(tracks, 30).dancers[0];
   for (std::size_t t = cut - 8; t < cut + 8; ++t) {
     const PosedBody before = body_at(found, t - 1);

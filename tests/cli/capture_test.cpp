@@ -158,10 +158,11 @@ TEST_F(CaptureCommand, BadUsageExitsWithTwo) {
 
 TEST_F(CaptureCommand, CtrlCLeavesAnEarlierOutputWhole) {
   film_wave(folder);
-  folder.ffmpeg("-stream_loop 300 -i wave.mp4 -c copy long.mp4");
+  folder.ffmpeg("-stream_loop 3 -i wave.mp4 -c copy long.mp4");
   write_file(folder / "out.mp4", "earlier");
   const auto before = folder.names();
-  const Process process(folder.path(), {BAOLERO_PROGRAM, "capture", "long.mp4", "-o", "out.mp4"});
+  const Process process(folder.path(), {BAOLERO_PROGRAM, "capture", "long.mp4", "--size",
+                                        "1920x1080", "-o", "out.mp4"});
   for (int waits = 0; waits < 6000 && folder.names() == before; ++waits)
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   process.signal(SIGINT);

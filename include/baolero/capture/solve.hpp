@@ -33,6 +33,7 @@ struct Capture {
 };
 
 /// Solves landmarks into motion at `fps`. Each track must have a person in at least one frame.
+/// Throws `Interrupted` if the monitor cancels.
 Capture solve_motion(const VideoTracks& tracks, float fps, const Monitor& monitor = {});
 
 }  // namespace baolero

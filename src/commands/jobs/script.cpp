@@ -25,8 +25,10 @@ Result<Performance> capture_for_script(const ScriptJob& job, const std::filesyst
   return VideoReader::open(path, start_s)
       .and_then(
           [&](VideoReader&& video) { return track_once(job.film.cache, video, options, monitor); })
-      .transform([&](const VideoTracks& tracks) {
-        return solve_motion(tracks, job.film.motion_fps()).dancers[0].performance;
+      .and_then([&](const VideoTracks& tracks) {
+        return interruptible([&]() -> Result<Performance> {
+          return solve_motion(tracks, job.film.motion_fps(), monitor).dancers[0].performance;
+        });
       });
 }
 

@@ -176,7 +176,11 @@ class OrderReader {
       add("--person", "all");
       return true;
     }
-    const auto places = list<std::vector<double>>("follow");
+    // Version 1 of the work folder has one place, where there is now a list of them.
+    const bool single =
+        has("follow") && !json_->at("follow").empty() && json_->at("follow").front().is_number();
+    const auto places = single ? std::vector<std::vector<double>>{list<double>("follow")}
+                               : list<std::vector<double>>("follow");
     for (const std::vector<double>& place : places) add("--follow", join_numbers(place));
     return places.size() > 1;
   }

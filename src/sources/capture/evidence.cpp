@@ -21,10 +21,13 @@ struct Between {
 Between pictures_around(const LandmarkTrack& track, std::size_t frame, float fps) {
   // A picture that shows for longer than this is a still one, and not the start of a slow move.
   constexpr double longest_step_s = 0.25;
+  // A picture whose time differs from the frame's only by rounding is that frame's.
+  constexpr double rounding_s = 1e-3;
   const auto& sightings = track.sightings;
   const double time_s = track.start_s + static_cast<double>(frame) / fps;
   const std::size_t next =
-      std::ranges::upper_bound(sightings, time_s, {}, &Sighting::time_s) - sightings.begin();
+      std::ranges::upper_bound(sightings, time_s + rounding_s, {}, &Sighting::time_s) -
+      sightings.begin();
   const std::size_t from = std::max<std::size_t>(next, 1) - 1;
   const std::size_t to = std::min(next, sightings.size() - 1);
   const double span_s =
@@ -157,16 +160,14 @@ std::vector<BackgroundClues> sample_background(const VideoTracks& tracks, float 
 }
 
 std::vector<Evidence> sample_dancer(const LandmarkTrack& track,
+                                    std::span<const BackgroundClues> pictures,
                                     std::span<const BackgroundClues> background, float fps) {
   Landmarks held;
   for (const Sighting& sighting : std::views::reverse(track.sightings))
     held = sighting.marks.value_or(held);
   auto evidence = tabulate(background.size(), [&](std::size_t t) {
     auto [from, to, share] = pictures_around(track, t, fps);
-    const bool near_cut = std::ranges::any_of(
-        background.subspan(t, std::min<std::size_t>(4, background.size() - t)).subspan(1),
-        &BackgroundClues::cut);
-    if (near_cut) share = 0;
+    if (!pictures.empty() && pictures[to].cut) share = 0;
     const auto& first = track.sightings[from].marks;
     const auto& second = track.sightings[to].marks;
     const auto& nearest = share < 0.5f ? first : second;

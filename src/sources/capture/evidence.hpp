@@ -80,7 +80,9 @@ float in_view(const Evidence& evidence, Mark mark, Size size);
 /// How the camera moved since the frame before, and the upright edges in this frame.
 std::vector<BackgroundClues> sample_background(const VideoTracks& tracks, float fps);
 
+/// `pictures` has the clues of each picture, if any, and `background` those of each frame.
 std::vector<Evidence> sample_dancer(const LandmarkTrack& track,
+                                    std::span<const BackgroundClues> pictures,
                                     std::span<const BackgroundClues> background, float fps);
 
 /// For each landmark and frame: 1 where it is in view or soon back, easing to 0 where it is not.

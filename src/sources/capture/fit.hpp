@@ -24,6 +24,10 @@ struct ClipClues {
   std::size_t frames() const { return background.size(); }
 };
 
+/// Calls `work` on all cores with each piece of the clip's frames. Throws `Interrupted` on cancel.
+void for_each_piece(const ClipClues& clip, std::size_t piece_frames, const Monitor& monitor,
+                    const std::function<void(Run frames)>& work);
+
 struct DancerPath {
   std::vector<Vec3> hips;  ///< In the world.
   float scale = 1;         ///< The dancer's height over the usual one.

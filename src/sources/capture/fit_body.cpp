@@ -1,6 +1,5 @@
 #include <cmath>
 
-#include "baolero/core/workers.hpp"
 #include "fit.hpp"
 #include "least_squares.hpp"
 
@@ -247,19 +246,16 @@ BodyFit fit_body(const ClipClues& clip, const SceneFit& scene, std::size_t dance
   })};
   const auto stretch = static_cast<std::size_t>(body_stretch_s * clip.fps);
   const auto margin = static_cast<std::size_t>(body_margin_s * clip.fps);
-  Workers workers;
   const auto improve = [&](int steps) {
     const BodyPoints start = fit.points;
-    workers.for_each((clip.frames() + stretch - 1) / stretch, [&](std::size_t i) {
-      const Run own{i * stretch, std::min((i + 1) * stretch, clip.frames())};
+    for_each_piece(clip, stretch, monitor, [&](Run own) {
       const std::size_t first = own.begin - std::min(own.begin, margin);
       BodyPoints points(start.begin() + first,
                         start.begin() + std::min(own.end + margin, clip.frames()));
-      for (int step = 0; step < steps && !monitor.cancelled(); ++step)
+      for (int step = 0; step < steps; ++step)
         BodyStep(clip, scene, dancer, first, points).take(fit.contacts);
       std::copy_n(points.begin() + (own.begin - first), own.size(), fit.points.begin() + own.begin);
     });
-    monitor.throw_if_cancelled();
   };
   improve(free_steps);
   fit.contacts = find_contacts(clip.dancers[dancer], fit.points, path.scale, clip.fps);

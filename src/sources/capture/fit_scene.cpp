@@ -91,7 +91,8 @@ class SceneStep {
     for (std::size_t dancer = 0; dancer < fit_->paths.size(); ++dancer) {
       // The first dancer's height sets the scale, as one camera cannot measure it.
       const float own = std::log(fit_->paths[dancer].scale) - mean_log_scale;
-      if (t > 0 || dancer == 0)
+      const auto earlier = std::span(clip_->dancers[dancer].evidence).first(t);
+      if (dancer == 0 || std::ranges::any_of(earlier, &Evidence::found))
         problem_.add(0, fixed_sigma, {{scale(dancer), 1}});
       else
         problem_.add(own, log_height_sigma / 3, {{scale(dancer), 1}});
@@ -266,13 +267,23 @@ class SceneStep {
   LeastSquares problem_;
 };
 
+/// A stretch ends before a cut that is near its end, as a shot's first moments are too few to
+/// settle its camera.
+Run stretch_from(const ClipClues& clip, std::size_t first) {
+  constexpr float settling_s = 10;
+  const std::size_t end = first + static_cast<std::size_t>(stretch_s * clip.fps);
+  if (end >= clip.frames()) return {first, clip.frames()};
+  for (std::size_t t = end - 1; t > end - static_cast<std::size_t>(settling_s * clip.fps); --t)
+    if (clip.background[t].cut) return {first, t};
+  return {first, end};
+}
+
 }  // namespace
 
 void fit_scene(const ClipClues& clip, SceneFit& fit, const Monitor& monitor) {
   const auto steps = find_camera_steps(clip);
-  const auto stretch = static_cast<std::size_t>(stretch_s * clip.fps);
-  for (std::size_t first = 0; first == 0 || first + 1 < clip.frames(); first += stretch) {
-    const Run frames{first, std::min(first + stretch + 1, clip.frames())};
+  for (Run frames; frames.end < clip.frames();) {
+    frames = stretch_from(clip, std::max<std::size_t>(frames.end, 1) - 1);
     const FilmingCamera guessed = fit.cameras[frames.end - 1];
     for (int step = 0; step < scene_steps; ++step) {
       monitor.throw_if_cancelled();

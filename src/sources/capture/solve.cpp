@@ -17,7 +17,8 @@ ClipClues gather_clues(const VideoTracks& tracks, float fps) {
   for (LandmarkTrack track : tracks.dancers) {
     refine_hands(track);
     DancerClues& dancer = clip.dancers.emplace_back();
-    dancer.evidence = sample_dancer(fix_swaps(std::move(track)), clip.background, fps);
+    dancer.evidence =
+        sample_dancer(fix_swaps(std::move(track)), tracks.background, clip.background, fps);
     dancer.seen = find_seen(dancer.evidence, clip.size, fps);
   }
   return clip;
