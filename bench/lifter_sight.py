@@ -240,7 +240,7 @@ def inputs_of(sight: Sight, lengths: Array, up: Array) -> Array:
     foreshortening = np.sqrt(np.maximum(1 - flatness**2, 0))
     nearness = np.minimum(3 * np.exp(-sight.hips[:, 0, 2:]), 3)
     now = [3 * points.reshape(count, -1), sight.confidence[:, 0], flatness, foreshortening]
-    now += [nearness, 3 * up - [0, 2, 0] * up.any(axis=1, keepdims=True)]
+    now += [nearness, (3 * up - np.array([0, 2, 0])) * up.any(axis=1, keepdims=True)]
 
     gain = 8 / np.sqrt(np.abs(TIMES[1:, None]), dtype=np.float32)
     moves = (sight.points[:, 1:] - points[:, None]) * (inside[:, 1:] & inside[:, :1])[..., None]

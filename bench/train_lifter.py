@@ -59,8 +59,8 @@ def measure(layers: Any, inputs: Any, truth: Any) -> tuple[Any, dict[str, float]
     loss += errors.mean(dim=0) @ torch.tensor([2.0, 0.5, 2.0]) + 2 * (size - right[4]).abs().mean()
     loss += torch.nn.functional.binary_cross_entropy_with_logits(contacts, right[5])
     loss += 0.05 * (surprise(depth_doubts - 3, bones[..., 2].abs()) + surprise(doubts - 2, errors))
-    point_m, up_radians, velocity_m_s, height_m = misses.norm(dim=2).mean(), *errors.mean(dim=0)
-    figures = {"point_cm": 100 * point_m, "up_deg": 57.3 * up_radians}
+    up_radians, velocity_m_s, height_m = errors.mean(dim=0)
+    figures = {"point_cm": 100 * misses.norm(dim=2).mean(), "up_deg": 57.3 * up_radians}
     figures |= {"velocity_m_s": velocity_m_s, "height_cm": 100 * height_m}
     return loss, {name: round(value.item(), 2) for name, value in figures.items()}
 
