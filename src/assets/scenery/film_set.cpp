@@ -78,7 +78,7 @@ Transform fit_set(const Set& set, std::span<const Bounds> rooms) {
         holds(middles.high + ahead) && holds(Vec3(middles.low.x, 0, middles.high.z) + ahead))
       return place;
   }
-  return *as_built;  // It has no ground to speak of.
+  return as_built.value_or(Transform());  // It has no ground to speak of.
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ Result<std::string> try_drawing() {
     return renderer.draw({{{bun, take.frames[0]}}, plan_camera(*bun, take, 1)[0]})
         .transform([&](auto&&) {
           if (renderer.kind() == RendererKind::vulkan) return renderer.device_name();
-          const std::string failure = renderer.gpu_failure();
+          const std::string& failure = renderer.gpu_failure();
           return renderer.device_name() + ", on the CPU: " +
                  (failure.empty() ? "no GPU was found" : "the GPU failed (" + failure + ")");
         });

@@ -49,14 +49,14 @@ Result<std::vector<float>> Segmenter::segment(const Image& picture, const Landma
   const std::span<const float> logits = network.output(0, 0);
 
   constexpr int side = segmenter_layout.side;
-  const Vec2 cell_px =
+  const Vec2 cell_size_px =
       Vec2(picture.size.width, picture.size.height) / Vec2(grid.width, grid.height);
   const Vec2 right = region.turn({side / region.side, 0});
   const Vec2 down = region.turn({0, side / region.side});
   std::vector<float> chances(static_cast<std::size_t>(grid.width) * grid.height);
   for (int y = 0; y < grid.height; ++y)
     for (int x = 0; x < grid.width; ++x) {
-      const Vec2 off = (Vec2(x, y) + 0.5f) * cell_px - region.centre;
+      const Vec2 off = (Vec2(x, y) + 0.5f) * cell_size_px - region.centre;
       const Vec2 place = Vec2(glm::dot(off, right), glm::dot(off, down)) + (side + 1) / 2.f;
       if (!(place.x >= 0 && place.y >= 0 && place.x < side && place.y < side)) continue;
       const glm::ivec2 texel = place;

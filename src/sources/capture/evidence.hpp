@@ -25,10 +25,10 @@ template <class T>
 using PerPoint = EnumArray<BodyPoint, T, point_count>;
 
 constexpr Mark mark_of(BodyPoint point) {
-  const int skipped = point >= BodyPoint::left_hip        ? 14
-                      : point >= BodyPoint::left_shoulder ? 8
-                      : point >= BodyPoint::left_ear      ? 6
-                                                          : 0;
+  // The landmarks come in the same order, with those of the eyes, mouth and fingers between.
+  const int skipped = (point >= BodyPoint::left_ear ? 6 : 0) +
+                      (point >= BodyPoint::left_shoulder ? 2 : 0) +
+                      (point >= BodyPoint::left_hip ? 6 : 0);
   return all_marks[static_cast<int>(point) + skipped];
 }
 

@@ -16,8 +16,8 @@ struct DenseLayer {
   }
 };
 
+// NOLINTNEXTLINE(modernize-avoid-c-arrays): std::to_array is far too slow for so many.
 constexpr std::uint32_t lifter_words[] = {
-// NOLINT(modernize-avoid-c-arrays)
 #include "lifter.net.inc"
 };
 

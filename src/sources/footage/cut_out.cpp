@@ -139,6 +139,11 @@ std::vector<glm::ivec2> take_patch(Mask& kinds, glm::ivec2 seed, int gap) {
   return patch;
 }
 
+void mark_cells_over(Mask& mask, const std::vector<float>& chances, float least) {
+  for (std::size_t i = 0; i < chances.size(); ++i)
+    if (chances[i] > least) mask.cells[i] = 1;
+}
+
 }  // namespace
 
 Result<CutOut> cut_out_dancers(const Image& image, Size grid, const VideoTracks& tracks,
@@ -153,10 +158,8 @@ Result<CutOut> cut_out_dancers(const Image& image, Size grid, const VideoTracks&
       const Landmarks marks = scale_marks(*found, to_cells);
       const auto chances = segmenter.segment(image, scale_marks(marks, to_pixels), grid);
       if (!chances) return std::unexpected(chances.error());
-      for (std::size_t i = 0; i < chances->size(); ++i) {
-        if ((*chances)[i] > may_be_dancer) mask.cells[i] = 1;
-        if ((*chances)[i] > surely_dancer) cut.body.cells[i] = 1;
-      }
+      mark_cells_over(mask, *chances, may_be_dancer);
+      mark_cells_over(cut.body, *chances, surely_dancer);
       draw_skeleton(mask, marks);
       height = std::max({height, person_height_m * pixels_per_m(marks), least_height_cells});
       cut.knee_row = std::min(cut.knee_row, middle_pixel(marks, Mark::left_knee).y);

@@ -18,7 +18,7 @@ struct Grid {
   std::vector<T> cells;
 
   Grid() = default;
-  explicit Grid(Size its_size, T fill = T(0))
+  explicit Grid(Size its_size, T fill = static_cast<T>(0))
       : size(its_size), cells(static_cast<std::size_t>(size.width) * size.height, fill) {}
 
   T& at(int x, int y) { return cells[y * size.width + x]; }

@@ -56,17 +56,19 @@ void transfer(auto& archive, Song& song) {
   archive.list(song.sections);
 }
 
+void transfer(auto& archive, LandmarkTrack& track) {
+  archive.one(track.size);
+  archive.one(track.start_s);
+  archive.one(track.end_s);
+  archive.list(track.sightings);
+  archive.list(track.doubts);
+}
+
 void transfer(auto& archive, VideoTracks& tracks) {
-  std::size_t dancers = tracks.dancers.size();
+  std::size_t dancers = tracks.dancers.size();  // NOLINT(misc-const-correctness): a reader sets it.
   archive.one(dancers);
   tracks.dancers.resize(dancers);
-  for (LandmarkTrack& track : tracks.dancers) {
-    archive.one(track.size);
-    archive.one(track.start_s);
-    archive.one(track.end_s);
-    archive.list(track.sightings);
-    archive.list(track.doubts);
-  }
+  for (std::size_t i = 0; i < dancers; ++i) transfer(archive, tracks.dancers[i]);
   archive.list(tracks.background);
 }
 

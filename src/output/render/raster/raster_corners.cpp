@@ -89,7 +89,7 @@ Mat4 to_samples(const RasterInput& scene) {
 Mat3 dye_matrix(Vec4 dye) {
   const float share = std::max(1 - 0.4f * std::abs(dye.w), 0.72f);
   const float kept = share * std::cos(dye.w);
-  const float turned = share * 0.57735f * std::sin(dye.w);
+  const float turned = share * std::numbers::inv_sqrt3_v<float> * std::sin(dye.w);
   Mat3 matrix(1);
   for (int i = 0; i < 3; ++i) {
     const Vec3 light = matrix[i];
